@@ -1,0 +1,179 @@
+"""The choice that a record makes, in a sentence or two."""
+
+import re
+from collections.abc import Iterator
+from itertools import takewhile
+
+from briefing.decisions import status
+from briefing.decisions.inline import plain
+from briefing.decisions.outline import Block, sections
+from briefing.decisions.sentences import sentences, shorten
+from briefing.decisions.vocabulary import Vocabulary, fold
+
+AIM = 200
+LIMIT = 230
+ENOUGH = 110  # a statement this long needs nothing from the next paragraph
+_LEAD_IN = (":", "：")
+_SLOT = re.compile(r"[\"“]?(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>)[\"”]?")
+
+
+def statement(blocks: list[Block], words: Vocabulary, is_entry: bool) -> list[Block]:
+    """The blocks that state the choice: the decision section, or else whatever stands in for one."""
+    found = sorted(sections(blocks, "decision"), key=lambda s: s[0].level if s[0].kind == "heading" else 9)
+    if found:
+        return next((own for _, body in found if (own := _own_part(body))), [])
+    prose = [block for block in blocks if block.kind in ("paragraph", "item")]
+    if y_statement := _y_statement(prose, words):
+        return y_statement
+    for role in ("outcome", "summary"):
+        for _, body in sections(blocks, role):
+            if own := _own_part(body):
+                return own
+    opening = list(takewhile(lambda b: not b.role and b.kind != "heading", _after_metadata(blocks)))
+    if is_entry and opening:
+        return opening
+    for block in prose:
+        if words.has("choice", block.text):
+            parts = sentences(plain(block.text), words)
+            if at := [n for n, part in enumerate(parts) if words.has("choice", part) and part[-1] != "?"]:
+                following = blocks[blocks.index(block) + 1 :] if parts[-1].endswith(_LEAD_IN) else []
+                return [Block("paragraph", " ".join(parts[at[0] :]), block.line), *_own_part(following)]
+    return []
+
+
+def _after_metadata(blocks: list[Block]) -> list[Block]:
+    skipped = ("status", "date", "id", "paths", "supersedes", "superseded_by")
+    return [block for block in blocks if not (block.kind == "field" and block.role in skipped)]
+
+
+def _own_part(body: list[Block]) -> list[Block]:
+    """A section up to its consequences, reasons or alternatives."""
+    found: list[Block] = []
+    for block in _after_metadata(body):
+        if block.role in ("other", "options") and block.level < 1 + 6 * (block.kind == "heading"):
+            if found:
+                break
+        elif block.kind == "field":
+            found.append(Block("item" if block.level else "paragraph", block.text, block.line, block.level))
+        elif not block.role:
+            found.append(block)
+    return [block for block in found if block.text or block.rows]
+
+
+def _y_statement(prose: list[Block], words: Vocabulary) -> list[Block]:
+    for at, block in enumerate(prose):
+        if words.expression("y_context").match(fold(block.text[:40])):
+            text = plain(" ".join(b.text for b in prose[at : at + 6]))
+            if start := re.search("|".join(words.lists["y_decision"]), text, re.IGNORECASE):
+                choice = sentences(text[start.start() :], words)[0]
+                return [Block("paragraph", choice[0].upper() + choice[1:], block.line)]
+    return []
+
+
+def gist(stated: list[Block], record: list[Block], words: Vocabulary) -> str:
+    stated = _y_statement(stated[:6], words) or stated
+    text, in_list = "", False
+    for piece, kind in _pieces(stated[:40], words):
+        if not text and is_placeholder(piece, words):
+            return ""
+        if not text:
+            piece = _name_the_option(_without_label(piece, words), record, words)
+        leads_in = text.endswith(_LEAD_IN) or _dangles(text, words)
+        if text and not leads_in and kind in ("paragraph", "heading") and len(text) >= ENOUGH:
+            break
+        joined = _join(text, piece, in_list and kind == "item")
+        if len(joined) > (LIMIT if leads_in or not text else AIM):
+            if leads_in or len(text) < ENOUGH // 2:
+                text = shorten(joined, LIMIT)
+            break
+        text, in_list = joined, kind == "item" or (in_list and kind == "sentence")
+    return _finish(text, words)
+
+
+def _pieces(blocks: list[Block], words: Vocabulary) -> Iterator[tuple[str, str]]:
+    """Sentences in reading order, each with the kind of block that it opens, or else "sentence"."""
+    depth = min((block.level for block in blocks if block.kind == "item"), default=1)
+    lead_in = False
+    for block in blocks:
+        if block.kind == "table":
+            rows = ([plain(cell) for cell in row[:2]] for row in block.rows[1:8])
+            yield from ((": ".join(row), "item") for row in rows if lead_in or block is blocks[0])
+            continue
+        text = re.sub(r"^\[[ xX]\] ", "", plain(block.text))
+        if not text or (block.level > depth and block.kind != "heading" and not lead_in):
+            continue
+        if block.kind == "heading":
+            yield re.sub(r"^\d+(?:\.\d+)*[.)、] ?", "", text).rstrip(":：") + ":", "heading"
+        else:
+            for number, sentence in enumerate(sentences(text, words)):
+                yield sentence, "sentence" if number else block.kind
+        if block.level <= depth or block.kind == "heading":
+            lead_in = text.endswith(_LEAD_IN) or block.kind == "heading"
+
+
+def _join(text: str, piece: str, is_next_item: bool) -> str:
+    if not text or text[-1] in "。！？：；":
+        return text + piece
+    if text[-1] in ".!?:;,…" or not is_next_item and piece[0].islower():
+        return f"{text} {piece}"
+    return f"{text}{';' if is_next_item else '.'} {piece}"
+
+
+def _dangles(text: str, words: Vocabulary) -> bool:
+    return words.ends("because", fold(text[-20:]))
+
+
+def _finish(text: str, words: Vocabulary) -> str:
+    """Drop a last sentence that introduces something which is not there."""
+    parts = sentences(text, words)
+    if len(parts) > 1 and text.endswith(_LEAD_IN):
+        text = text.removesuffix(parts[-1]).rstrip()
+    if _dangles(text, words):
+        text = text.rpartition(",")[0] or text
+    return text.rstrip(":：;,")
+
+
+def _without_label(sentence: str, words: Vocabulary) -> str:
+    label, colon, rest = sentence.replace("：", ":", 1).partition(":")
+    return rest.strip() if colon and rest.strip() and fold(label) in words.words("chosen") else sentence
+
+
+def is_placeholder(text: str, words: Vocabulary) -> bool:
+    text = _without_label(text, words)
+    folded, slot = fold(text), _SLOT.match(text)
+    if slot and (slot.end() >= len(text) - 1 or words.has("because", text[slot.end() :][:12])):
+        return slot[0].strip('"“')[0] == "{" or slot.end() >= len(text) - 1 or bool(_SLOT.search(text, slot.end()))
+    shouted = re.match(r"(?:TODO|TBD|FIXME)\b", text)
+    return not folded or bool(shouted) or folded in words.words("placeholder") or words.has("template_text", text[:60])
+
+
+def _name_the_option(sentence: str, record: list[Block], words: Vocabulary) -> str:
+    """ "We chose option 2" says nothing until the option's name stands beside it."""
+    option = rf"(?i:{'|'.join(words.lists['option'])}) ?#?(\d\d?|[A-Z])(?![A-Za-z0-9])"
+    match = re.search(rf"(?<![A-Za-z]){option}", sentence)
+    if not match or re.match(r"[\"”]?\s?(?:[:：(（]|[-–—] )", sentence[match.end() :]):
+        return sentence
+    name = ""
+    for block in record:
+        text = plain(block.text[:300]) if match[1] in block.text[:30] else ""
+        if (other := re.match(rf"{option}\s?[:：.)\-–—]+\s*(.+)", text)) and other[1] == match[1]:
+            name = name or other[2]
+    if not name and match[1].isdigit():
+        for _, body in sections(record, "options"):
+            listed = [b for b in body if b.kind == "heading"] or [b for b in body if (b.kind, b.level) == ("item", 1)]
+            name = name or "".join(plain(block.text) for block in listed[int(match[1]) - 1 :][:1])
+    name = shorten(sentences(name, words)[0].rstrip(".:"), 100) if name else ""
+    if not name or fold(name)[:20] in fold(sentence):
+        return sentence
+    return f"{sentence[: match.end()]} ({name}){sentence[match.end() :]}"
+
+
+def without_status(stated: list[Block], words: Vocabulary) -> tuple[list[Block], str]:
+    """Split off an opening such as "Accepted." from a log entry that has no labels."""
+    if stated and stated[0].kind == "paragraph":
+        first, *rest = sentences(plain(stated[0].text), words) or [""]
+        word = words.status_word(fold(first))
+        qualified = word and word[:2] == ("accepted", 0) and re.match(r"\w+ed (?:as|on|with|for)\b", first)
+        if status.bare(first, words) or qualified:
+            return [Block("paragraph", " ".join(rest), stated[0].line), *stated[1:]], first
+    return stated, ""

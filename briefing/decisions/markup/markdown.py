@@ -1,0 +1,61 @@
+"""Markdown, with MDX and the admonitions of MkDocs and Docusaurus. Blocks only: see `inline` for the rest."""
+
+import re
+
+from markdown_it import MarkdownIt
+
+from briefing.decisions.markup import front_matter
+from briefing.decisions.outline import Block, Outline
+
+_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+_ADMONITION = re.compile(r'(?m)^(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")?.*((?:\n(?: {4}.*|\t.*|[ \t]*$))*)')
+_NOT_PROSE = re.compile(r"(?m)^(?:(?:import .* from ['\"]|import ['\"]|export (?:const|default) |:::).*|\{/\*.*\*/\})$")
+_COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,400}?)</h\1>")
+
+
+def outline(text: str) -> Outline:
+    values, text, fault = front_matter.split(text)
+    text = _ADMONITION.sub(_unwrap, _NOT_PROSE.sub("", text)).replace("\u00a0", " ")
+    blocks: list[Block] = []
+    depth, line, opener, item = 0, 1, "", None
+    for token in _PARSER.parse(text):
+        line = token.map[0] + 1 if token.map else line
+        if token.type == "list_item_open":
+            depth, item = depth + 1, token.info
+        elif token.type == "list_item_close":
+            depth, item = depth - 1, None
+        elif token.type == "table_open":
+            blocks.append(Block("table", "", line))
+        elif token.type == "tr_open":
+            blocks[-1].rows.append([])
+        elif token.type == "html_block":
+            blocks += _html(token.content, line, depth)
+        elif token.type == "inline":
+            content = _COMMENT.sub("", token.content).strip()
+            if opener in ("th", "td"):
+                blocks[-1].rows[-1].append(content)
+            elif opener != "p":
+                blocks.append(Block("heading", re.sub(r"\{#[\w-]+\}$", "", content), line, int(opener[1])))
+            elif content:
+                blocks.append(Block("paragraph" if item is None else "item", content, line, depth, marker=item or ""))
+            item = None
+        opener = token.tag
+    return Outline(blocks, values, [(1, fault)] if fault else [])
+
+
+def _unwrap(admonition: re.Match[str]) -> str:
+    """An admonition as a quotation, led by its title in bold."""
+    kind, title, content = admonition.groups()
+    return f"> **{title or kind}**" + re.sub(r"\n(?: {4}|\t)", "\n> ", content)
+
+
+def _html(content: str, line: int, depth: int) -> list[Block]:
+    content = _COMMENT.sub("", content)
+    if heading := _HTML_HEADING.search(content):
+        return [Block("heading", heading[2], line, int(heading[1]))]
+    if content.lstrip().startswith(("<script", "<style", "<pre")):
+        return []
+    content = re.sub(r"</t[dh]>\s*<td[^<>]*>", ": ", content)
+    words = re.sub(r"<[^<>]*>", "", content).strip()
+    return [Block("paragraph", words, line, depth)] if words else []

@@ -1,0 +1,86 @@
+"""What the reader hands to the rest of the program."""
+
+from __future__ import annotations
+
+import marshal
+import zlib
+
+from briefing import patterns
+from briefing.repo import ancestors
+from briefing.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+IN_FORCE = ("accepted", "unstated")
+UNDECIDED = ("proposed", "unknown")
+DEAD = ("superseded", "deprecated", "rejected")
+
+# For each literal folder or file, the (expression, decision id) of the patterns that start with it.
+Scopes = dict[str, list[tuple[str, str]]]
+
+
+class Decision(Value):
+    id: str
+    title: str
+    status: str
+    status_text: str = ""
+    date: str = ""
+    gist: str = ""
+    path: str = ""
+    line: int = 1
+    end_line: int = 0  # 0 if the record is the whole file
+    superseded_by: Sequence[str] = ()
+    replaces: Sequence[str] = ()
+    amended_by: Sequence[str] = ()
+    governs: Sequence[str] = ()
+    key: str = ""  # names the record whatever other records come and go, which an id does not
+
+    @property
+    def in_force(self) -> bool:
+        return self.status in IN_FORCE
+
+    @property
+    def version(self) -> int:
+        """Changes when an agent would be told something else."""
+        return zlib.crc32(f"{self.title}\n{self.status}\n{self.gist}".encode())
+
+
+class Finding(Value):
+    code: str
+    level: str  # error or warning
+    path: str
+    line: int
+    message: str
+    fix: str
+
+
+class Catalog(Value):
+    decisions: list[Decision]  # the most relevant first
+    findings: list[Finding]
+    scopes: Scopes
+    pinned: int  # how many decisions at the head of the list are pinned
+    folders: list[str]
+    logs: list[str]
+    version: str
+    packed_details: bytes  # kept packed, since only search wants them
+
+    def details(self) -> list[str]:
+        """For each decision, more of its text than the gist."""
+        return list(marshal.loads(self.packed_details))
+
+    def holds(self, path: str) -> bool:
+        """Whether records in this file would be read."""
+        return path in self.logs or any(patterns.within(path, folder) for folder in self.folders)
+
+
+def governing(scopes: Scopes, path: str) -> list[str]:
+    """The ids of the decisions in force that govern a path, the most specific first."""
+    found = (
+        id
+        for prefix in ancestors(path)
+        for regex, id in scopes.get(prefix, ())
+        if patterns.matches((prefix, regex), path)
+    )
+    return list(dict.fromkeys(found))

@@ -1,0 +1,90 @@
+"""One record's blocks to its fields."""
+
+import re
+from collections.abc import Sequence
+
+from briefing.decisions import gist, references, status, titles
+from briefing.decisions.inline import plain
+from briefing.decisions.outline import Block, sections
+from briefing.decisions.sentences import shorten
+from briefing.decisions.vocabulary import Vocabulary, fold
+from briefing.text import one_line
+from briefing.value import Value
+
+TITLE_CHARS = 140
+DETAIL_CHARS = 700
+_PATH = re.compile(r"(?<![\w/.:*-])(?:\./)?[\w.@-]{1,80}(?:(?:/[\w.@*-]{0,80}){1,12}|\.[a-z]{1,5}\b)")
+
+
+class Record(Value):
+    """A record as its own file describes it, before any other record is consulted."""
+
+    id: str
+    number: int | None
+    title: str
+    date: str
+    status: str
+    status_text: str
+    status_line: int
+    gist: str
+    detail: str
+    line: int
+    end_line: int
+    roles: list[str]  # the parts that it has
+    relations: list[references.Relation]
+    cited_ids: list[tuple[str, int]]
+    cited_links: list[str]
+    named_paths: list[str]
+    patterns: Sequence[tuple[str, str]] = ()  # front matter key and pattern
+
+
+def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words: Vocabulary) -> Record | None:
+    """The record, or None for a blank template. `end_line` is 0 unless it is one entry of a log."""
+    lines, status_line = status.written(blocks, words)
+    stated = gist.statement(blocks, words, is_entry=end_line > 0)
+    if not lines:
+        stated, opening = gist.without_status(stated, words)
+        lines, status_line = [text for text in (name.status or opening or _banner(blocks, words),) if text], line
+    summary = gist.gist(stated, blocks, words)
+    status_text = next(filter(None, map(plain, lines)), "")
+    if _is_blank_title(name.title, words) or (status.is_menu(status_text, words) and not summary):
+        return None
+    everything = "\n".join(block.text for block in blocks)
+    decision_text = "\n".join(block.text for block in stated)
+    dates = (titles.find_date(" ".join(b.text for b in body[:1])) for _, body in sections(blocks, "date"))
+    return Record(
+        id=one_line(name.id, 60),
+        number=name.number,
+        title=one_line(shorten(name.title, TITLE_CHARS), TITLE_CHARS + 10),
+        date=next(filter(None, dates), "") or name.date or titles.find_date(status_text),
+        status=status.meaning(lines, words),
+        status_text=one_line(status_text, 160),
+        status_line=status_line,
+        gist=one_line(summary, gist.LIMIT + 10),
+        detail=one_line(references.LINK_TARGET.sub("", decision_text[: 2 * DETAIL_CHARS]), DETAIL_CHARS),
+        line=line,
+        end_line=end_line,
+        roles=sorted({block.role for block in blocks if block.role} | ({"statement"} if stated else set())),
+        relations=references.relations(blocks, lines, status_line, words),
+        cited_ids=sorted(set(references.ids(everything))),
+        cited_links=sorted(set(references.links(everything))),
+        named_paths=sorted({path.rstrip(".") for path in _PATH.findall(decision_text)} - {""}),
+    )
+
+
+def _banner(blocks: list[Block], words: Vocabulary) -> str:
+    """A status that stands unlabelled under the title, as a line, a callout or a badge's text."""
+    for block in blocks[:4]:
+        if block.kind == "heading":
+            break
+        for line in block.text.split("\n")[:3] if block.kind == "paragraph" else ():
+            line = re.sub(r"^!\[([^\]]*)\]\([^)]*\)$", r"\1", line)
+            if status.bare(plain(line), words):
+                return line
+    return ""
+
+
+def _is_blank_title(title: str, words: Vocabulary) -> bool:
+    folded = fold(title)
+    slot = re.fullmatch(r"(?:[\w-]*(?:XX|NN|YYYY)[\w-]*\W+.*|\{.*\}|\[.*\]|<.*>)", title)
+    return bool(slot) or folded in words.words("title") - {"name", "topic"} or folded in words.words("templates")

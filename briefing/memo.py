@@ -1,0 +1,72 @@
+"""Results kept on disk for as long as the files that they came from are unchanged."""
+
+from __future__ import annotations
+
+import marshal
+import os
+import sys
+import zlib
+
+from briefing import __version__, disk
+from briefing.repo import Repo
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Callable
+    from typing import Any
+
+_VERSION = f"{__version__} {sys.version}".encode()
+
+
+class Watch(dict[str, disk.Stamp]):
+    """The files that a result depends on. Add each one before reading it."""
+
+    def add(self, path: str) -> None:
+        if path not in self:
+            self[path] = disk.settled_stamp(path)
+
+
+def place(repo: Repo, name: str, owner: str) -> str:
+    return os.path.join(repo.state, "cache", f"{name}-{zlib.crc32(os.fsencode(owner)):08x}")
+
+
+def load(repo: Repo, name: str, owner: str) -> Any:
+    """What `save` stored, or None if it is missing, damaged or from another version."""
+    try:
+        with open(place(repo, name, owner), "rb") as file:
+            check, data = file.read(4), file.read()
+    except OSError:
+        return None
+    return marshal.loads(data) if check == _check(data, owner) else None
+
+
+def save(repo: Repo, name: str, owner: str, value: object) -> None:
+    data = marshal.dumps(value)  # type: ignore[arg-type]
+    try:
+        make_folder(repo)
+        disk.write(place(repo, name, owner), _check(data, owner) + data, 0o600, durable=False)
+    except OSError:
+        pass  # where .git is read-only, every run is a cold one
+
+
+def make_folder(repo: Repo) -> None:
+    repo.make_state()
+    os.makedirs(os.path.join(repo.state, "cache"), mode=0o700, exist_ok=True)
+
+
+def _check(data: bytes, owner: str) -> bytes:
+    return zlib.crc32(data, zlib.adler32(_VERSION + os.fsencode(owner))).to_bytes(4)
+
+
+def cached(repo: Repo, name: str, compute: Callable[[Watch], Any], variant: str = "") -> Any:
+    """`compute`'s result for this worktree, computed again only if a file that it watched has changed."""
+    owner = repo.root + variant
+    if found := load(repo, name, owner):
+        stamps, value = found
+        stamp = disk.stamp
+        if all(stamp(path) == old for path, old in stamps.items()):
+            return value
+    watch = Watch()
+    value = compute(watch)
+    save(repo, name, owner, (dict(watch), value))
+    return value
