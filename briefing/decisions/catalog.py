@@ -10,7 +10,7 @@ from itertools import zip_longest
 from briefing import config
 from briefing.decisions import discover, governs, ids, lineage
 from briefing.decisions.lineage import Node
-from briefing.decisions.model import IN_FORCE, Catalog, Decision, Finding, Scopes
+from briefing.decisions.model import DEAD, IN_FORCE, Catalog, Decision, Finding, Scopes
 from briefing.decisions.reader import Reader
 from briefing.decisions.record import Record
 from briefing.decisions.source import Source
@@ -114,28 +114,28 @@ def _belongs(record: Record, path: str, folder: str, trust: int, words: Vocabula
         return False
     if trust == discover.DOUBTFUL and not discover.named_adr(path):
         return "decision" in roles and "context" in roles and (has_status or (is_numbered and not record.date))
-    if is_numbered and trust != discover.LIKELY:
-        return bool(record.gist or roles & {"decision", "context", "summary", "outcome"}) or (
-            trust == discover.CERTAIN and not record.cited_links or record.status not in IN_FORCE
-        )
+    if is_numbered and trust != discover.LIKELY:  # anything but a stub that points elsewhere
+        has_content = record.gist or roles & {"decision", "context", "length"}
+        return bool(has_content or record.status not in IN_FORCE or ("status" in roles and not record.cited_links))
     return _looks_complete(record) or (has_status and (is_numbered or (trust == discover.CERTAIN and bool(record.gist))))
 
 
 def _file_under_status(node: Node, folder: str, words: Vocabulary) -> None:
     """A folder such as rejected/ gives the status: files are moved there without being edited."""
     for name in node.home[len(folder) :].split("/"):
-        word = words.status_word(folded := fold_name(name))
-        if word and word[1:] == (0, len(folded)):
-            if node.status == "unstated" or (word[0] not in ("accepted", "proposed") and node.status in ("accepted", "proposed", "unknown")):
-                node.status = word[0]
-                node.record = node.record.but(status_text=one_line(name))
+        if filed := words.status_named(fold_name(name)):
+            if node.home.endswith("/" + name):
+                node.home, node.shelf = posixpath.dirname(node.home), name
+            if node.status == "unstated" or (filed in DEAD and node.status not in DEAD):
+                node.status, node.record = filed, node.record.but(status_text=one_line(name))
 
 
 def _duplicates(nodes: list[Node]) -> list[Finding]:
     groups = defaultdict(list)
     for node in nodes:
+        part = re.match(r"\d+[-.](\d)[-_]", posixpath.basename(node.path))  # 004-1 and 004-2 share 4 on purpose
         if node.record.id:
-            groups[node.home, re.sub(r"(?<!\d)0+(?=\d)", "", node.record.id)].append(node)
+            groups[node.home, node.shelf, ids.unpadded(node.record.id), part and part[1]].append(node)
     return [
         Finding(
             "duplicate", "error", node.path, node.record.line,

@@ -155,8 +155,11 @@ def _files(source: Source, folder: str, trust: int, words: Vocabulary) -> list[s
     for path in paths:
         if is_index(path, words):  # README.md and index.md side by side are one document
             indexes[posixpath.dirname(path)] = path
-    found = []
+    found, present = [], set(paths)
     for path in paths:
+        original = re.sub(r"[._-][a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.\w+$)", "", path)
+        if original != path and original in present:
+            continue  # a translation
         parent = posixpath.dirname(path)
         below = [fold_name(name) for name in parent[len(folder) :].split("/")]
         if is_index(path, words):

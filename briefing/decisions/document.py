@@ -48,7 +48,9 @@ def _whole_file(name: titles.Name, outline: Outline, blocks: list[Block], words:
     written += [body.text for head, body in zip(blocks, blocks[1:], strict=False) if head.role == "title" and head.kind == "heading"]
     written += [block.text for block in blocks[:8] if (block.kind, block.role) == ("field", "title")]
     written += [block.text for block in fields if block.role == "id"]
-    names = [titles.of_heading(plain(title), words) for title in written]
+    # "Project - ADR-0003 - Title" starts at the id.
+    lead = rf"^.{{1,40}}? [-–—|] (?={re.escape(name.id)}\b)" if name.id else "^"
+    names = [titles.of_heading(re.sub(lead, "", plain(title)), words) for title in written]
     line = heading.line if heading else 1
     name.title = next((n.title for n in names if n.title and fold(n.title) not in words.words("kinds")), name.title or name.id)
     name.status = next(filter(None, (other.status for other in names)), "")

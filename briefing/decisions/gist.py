@@ -32,12 +32,17 @@ def statement(blocks: list[Block], words: Vocabulary, is_entry: bool) -> list[Bl
     opening = list(takewhile(lambda b: not b.role and b.kind != "heading", _after_metadata(blocks)))
     if is_entry and opening:
         return opening
-    for block in prose:
-        if words.has("choice", block.text):
+    return _from_mark(blocks, "choice", words) or _from_mark(blocks, "intent", words)
+
+
+def _from_mark(blocks: list[Block], marks: str, words: Vocabulary) -> list[Block]:
+    """What follows from the first sentence with a mark such as "we decided"."""
+    for at, block in enumerate(blocks):
+        if block.kind in ("paragraph", "item") and words.has(marks, block.text):
             parts = sentences(plain(block.text), words)
-            if at := [n for n, part in enumerate(parts) if words.has("choice", part) and part[-1] != "?"]:
-                following = blocks[blocks.index(block) + 1 :] if parts[-1].endswith(_LEAD_IN) else []
-                return [Block("paragraph", " ".join(parts[at[0] :]), block.line), *_own_part(following)]
+            if marked := [n for n, part in enumerate(parts) if words.has(marks, part) and part[-1] != "?"]:
+                following = blocks[at + 1 :] if parts[-1].endswith(_LEAD_IN) else []
+                return [Block("paragraph", " ".join(parts[marked[0] :]), block.line), *_own_part(following)]
     return []
 
 
@@ -71,19 +76,31 @@ def _y_statement(prose: list[Block], words: Vocabulary) -> list[Block]:
 
 
 def gist(stated: list[Block], record: list[Block], words: Vocabulary) -> str:
-    stated = _y_statement(stated[:6], words) or stated
+    text = _opening(_y_statement(stated[:6], words) or stated, record, words)
+    if len(text) >= ENOUGH and not words.has("choice", text) and not words.has("intent", text):
+        # A section that opens with a preamble may say "we decided" a little further on.
+        prose = list(takewhile(lambda block: block.kind == "paragraph", stated[:3]))
+        later = _from_mark(stated[: len(prose) + 8], "choice", words)
+        if later and later[0].line in [block.line for block in prose]:
+            return _opening(later, record, words)
+    return text
+
+
+def _opening(stated: list[Block], record: list[Block], words: Vocabulary) -> str:
     text, in_list = "", False
     for piece, kind in _pieces(stated[:40], words):
-        if not text and is_placeholder(piece, words):
-            return ""
-        if not text:
-            piece = _name_the_option(_without_label(piece, words), record, words)
-        leads_in = text.endswith(_LEAD_IN) or _dangles(text, words)
+        if is_placeholder(piece, words) and (not text or piece[:3].isupper()):
+            break
+        if not text or text.endswith(_LEAD_IN):
+            piece = _name_the_option(_without_boilerplate(piece, words), record, words)
+        if _dangles(text, words):
+            text = text.rstrip(":") + ":"
+        leads_in = text.endswith(_LEAD_IN)
         if text and not leads_in and kind in ("paragraph", "heading") and len(text) >= ENOUGH:
             break
         joined = _join(text, piece, in_list and kind == "item")
         if len(joined) > (LIMIT if leads_in or not text else AIM):
-            if leads_in or len(text) < ENOUGH // 2:
+            if leads_in or len(text) < ENOUGH // 3:
                 text = shorten(joined, LIMIT)
             break
         text, in_list = joined, kind == "item" or (in_list and kind == "sentence")
@@ -138,11 +155,21 @@ def _without_label(sentence: str, words: Vocabulary) -> str:
     return rest.strip() if colon and rest.strip() and fold(label) in words.words("chosen") else sentence
 
 
+def _without_boilerplate(sentence: str, words: Vocabulary) -> str:
+    """MADR's `Chosen option: "X", because comes out best (see below).` says only X."""
+    sentence = re.sub(r'^["“]([^"“”]+)["”](?=[,.]|$)', r"\1", _without_label(sentence, words))
+    because = words.as_written("because").search(sentence)
+    reason = sentence[because.end() :] if because else ""
+    if because and because.start() and len(reason) < 40 and words.has("no_reason", reason):
+        return sentence[: because.start()].rstrip(", ") + "."
+    return sentence
+
+
 def is_placeholder(text: str, words: Vocabulary) -> bool:
     text = _without_label(text, words)
     folded, slot = fold(text), _SLOT.match(text)
-    if slot and (slot.end() >= len(text) - 1 or words.has("because", text[slot.end() :][:12])):
-        return slot[0].strip('"“')[0] == "{" or slot.end() >= len(text) - 1 or bool(_SLOT.search(text, slot.end()))
+    if slot and (slot.end() >= len(text) - 1 or re.match(r",? \w+ [\[{<]", text[slot.end() :])):
+        return True
     shouted = re.match(r"(?:TODO|TBD|FIXME)\b", text)
     return not folded or bool(shouted) or folded in words.words("placeholder") or words.has("template_text", text[:60])
 

@@ -4,6 +4,7 @@ import posixpath
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from itertools import chain
 
 from briefing.decisions.model import Decision
 from briefing.errors import BriefingError
@@ -11,43 +12,41 @@ from briefing.text import one_line, some, suggestion
 
 
 def slug(title: str, length: int) -> str:
-    return "-".join(re.findall(r"[^\W_]+", title.lower())[:length])[: 12 * length]
+    words = re.findall(r"[^\W_]+", title)
+    telling = [word for word in words if len(word) > 3 or not word[1:].islower()] or words
+    return "-".join(telling[:length]).lower()[: 14 * length] or "record"
+
+
+def unpadded(id: str) -> str:
+    return re.sub(r"(?<!\d)0+(?=\d)", "", id.lower())
 
 
 def unique(wanted: list[str], paths: list[str], titles: list[str]) -> list[str]:
     """Ids that clash get the folder that tells them apart, then words of their titles, then a counter."""
-    found = [id or slug(title, 3) or "record" for id, title in zip(wanted, titles, strict=True)]
-
-    def refine(rename: Callable[[int, list[int]], str]) -> None:
-        groups = defaultdict(list)
-        for index, id in enumerate(found):
-            groups[_normal(id)].append(index)
-        for group in groups.values():
-            if len(group) > 1:
-                for index, id in [(index, rename(index, group)) for index in group]:
-                    found[index] = id
-
-    folders = [posixpath.dirname(path).split("/") for path in paths]
-    shared: dict[int, set[str]] = {}
-
-    def with_folder(index: int, group: list[int]) -> str:
-        if group[0] not in shared:
-            shared[group[0]] = set.intersection(*(set(folders[other]) for other in group))
-        own = [part for part in folders[index] if part not in shared[group[0]]]
-        return f"{one_line(own[-1], 30).replace(' ', '-')}/{found[index]}" if own and own[-1] and not wanted[index][:1].isdigit() else found[index]
-
-    refine(with_folder)
+    found = [id or slug(title, 2) for id, title in zip(wanted, titles, strict=True)]
+    for group in _clashes(found):
+        folders = [posixpath.dirname(paths[index]).split("/") for index in group]
+        shared = set.intersection(*map(set, folders))
+        for index, parts in zip(group, folders, strict=True):
+            own = [part for part in parts if part and part not in shared]
+            if own and wanted[index][:1].isalpha():
+                found[index] = f"{slug(own[-1], 3)}/{found[index]}"
     stems = list(found)
-    for length in (2, 4, 6):
-        refine(lambda i, _, n=length: f"{stems[i]}-{slug(titles[i], n)}" if wanted[i] else slug(titles[i], n + 2) or "record")  # type: ignore[misc]
-    counters: dict[int, int] = defaultdict(int)
-
-    def with_counter(index: int, group: list[int]) -> str:
-        counters[group[0]] += 1
-        return f"{stems[index]}~{counters[group[0]]}"
-
-    refine(with_counter)
+    for length in (1, 2, 4):
+        for index in chain.from_iterable(_clashes(found)):
+            title = titles[index]
+            found[index] = f"{stems[index]}-{slug(title, length)}" if wanted[index] else slug(title, length + 2)
+    for group in _clashes(found):
+        for counter, index in enumerate(group, 1):
+            found[index] += f"~{counter}"
     return found
+
+
+def _clashes(ids: list[str]) -> list[list[int]]:
+    groups = defaultdict(list)
+    for index, id in enumerate(ids):
+        groups[unpadded(id)].append(index)
+    return [group for group in groups.values() if len(group) > 1]
 
 
 def _normal(id: str) -> str:

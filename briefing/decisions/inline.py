@@ -12,7 +12,7 @@ LINK_TARGET = re.compile(r"\]\(<?([^)\s>]{1,300})")
 
 _PARSER = MarkdownIt("commonmark").enable("strikethrough")
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
-_REFERENCE = re.compile(r"(?<![\w!`])\[([^\[\]\n]+)\]\[[^\[\]\n]*\]|\[\^[\w-]+\]")
+_FOOTNOTE = re.compile(r"(?<=[\w.])\[\^\w+\]")
 _HTML_TAG = re.compile(r"</|<(?:[abipsu]|br|em|strong|span|div|img|code|kbd|su[bp]|small|font|mark|del)\b|<[!?]|.*=")
 _BREAK_IN_CJK = re.compile(f"(?<=[{CJK}，。、])\n(?=[{CJK}])(?![\uac00-\ud7af])")
 
@@ -21,7 +21,7 @@ def plain(source: str) -> str:
     source = _BREAK_IN_CJK.sub("", source[:MAX_CHARS])
     if _MARKUP.search(source):
         parts, struck = [], 0
-        for token in _PARSER.parseInline(_REFERENCE.sub(r"\1", source))[0].children or []:
+        for token in _PARSER.parseInline(_FOOTNOTE.sub("", source))[0].children or []:
             struck += {"s_open": 1, "s_close": -1}.get(token.type, 0)
             if struck or token.type == "image":
                 continue

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from graphlib import CycleError, TopologicalSorter
 
 from briefing.decisions import references
-from briefing.decisions.model import IN_FORCE, UNDECIDED, Finding
+from briefing.decisions.model import DEAD, IN_FORCE, UNDECIDED, Finding
 from briefing.decisions.record import Record
 from briefing.decisions.vocabulary import fold
 from briefing.text import one_line
@@ -18,6 +18,7 @@ class Node:
     record: Record
     path: str
     home: str  # the log or folder within which its number is unique
+    shelf: str = ""  # its status folder within that
     id: str = ""
     status: str = ""
     superseded_by: list["Node"] = field(default_factory=list)
@@ -50,7 +51,8 @@ class _Index:
     def nearest(self, key: object, origin: Node, at_home: bool = False) -> Node | None:
         near = self.nodes.get((origin.home, key)) or (() if at_home else self.nodes.get(key, ()))
         others = [node for node in near[:20] if node is not origin]
-        closeness = [len(posixpath.commonpath([node.path, origin.path])) for node in others]
+        # Of two equally near records with one number, the one that is already retired is meant.
+        closeness = [(len(posixpath.commonpath([n.home, origin.home])), n.status in DEAD) for n in others]
         best = [node for node, close in zip(others, closeness, strict=True) if close == max(closeness)]
         return best[0] if len(best) == 1 else None
 

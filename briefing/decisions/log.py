@@ -133,9 +133,7 @@ def _is_structured_below(section: _Section) -> bool:
 
 
 def _is_status_group(title: str, words: Vocabulary) -> bool:
-    rest = words.expression("logs").sub("", fold(title)).strip()
-    word = words.status_word(rest)
-    return bool(word and word[1:] == (0, len(rest)))
+    return bool(words.status_named(words.expression("logs").sub("", fold(title)).strip()))
 
 
 def _is_group(section: _Section, words: Vocabulary) -> bool:

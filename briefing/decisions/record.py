@@ -30,7 +30,7 @@ class Record(Value):
     detail: str
     line: int
     end_line: int
-    roles: list[str]  # the parts that it has
+    roles: list[str]  # the parts that it has, and "length" if it is more than a few lines
     relations: list[references.Relation]
     cited_ids: list[tuple[str, int]]
     cited_links: list[str]
@@ -64,7 +64,7 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
         detail=one_line(references.LINK_TARGET.sub("", decision_text[: 2 * DETAIL_CHARS]), DETAIL_CHARS),
         line=line,
         end_line=end_line,
-        roles=sorted({block.role for block in blocks if block.role} | ({"statement"} if stated else set())),
+        roles=sorted({block.role for block in blocks if block.role} | ({"length"} if len(everything) > 500 else set())),
         relations=references.relations(blocks, lines, status_line, words),
         cited_ids=sorted(set(references.ids(everything))),
         cited_links=sorted(set(references.links(everything))),

@@ -13,7 +13,8 @@ def sentences(text: str, words: Vocabulary) -> list[str]:
     for end in _END.finditer(text):
         last = text[start : end.start()].rpartition(" ")[2].lstrip("(").lower()
         is_numbering = last.isdigit() and text[start : end.start()].strip() == last
-        if not (end[0] == "." and (last in words.lists["abbreviation"] or is_numbering)):
+        in_brackets = "(" in text[start : end.end()].rpartition(")")[2] and ")" in text[end.end() :][:200]
+        if not in_brackets and not (end[0] == "." and (last in words.lists["abbreviation"] or is_numbering)):
             found.append(text[start : end.end()].strip())
             start = end.end()
     return [sentence for sentence in (*found, text[start:].strip()) if sentence]

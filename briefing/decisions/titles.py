@@ -79,7 +79,7 @@ def _without_prefixes(text: str, words: Vocabulary, in_file_name: bool) -> Name:
         if not name.date and (match := _LEADING_DATE.match(text)):
             name.date = _iso(*(match.group(1, 2, 3) if match[1] else match.group(4, 5, 6)))
             end = match.end() if name.date else 0
-        elif not name.id and (match := _ID.match(text)) and (in_file_name or _reads_as_id(match, text)):
+        elif not name.id and (match := _ID.match(text)) and (in_file_name or _reads_as_id(match, text, name)):
             prefix = match["prefix"] or "ADR"
             joint = "" if len(prefix) == 1 and not match["joint"] else "-"
             name.id = (prefix.upper() if prefix.islower() else prefix) + joint + match["number"]
@@ -91,10 +91,12 @@ def _without_prefixes(text: str, words: Vocabulary, in_file_name: bool) -> Name:
     return name
 
 
-def _reads_as_id(match: re.Match[str], text: str) -> bool:
+def _reads_as_id(match: re.Match[str], text: str, name: Name) -> bool:
     """Numbers also open titles: "12 factor apps", "S3 for uploads", "HTTP 2 everywhere"."""
     prefix, rest = match["prefix"] or "", text[match.end() :]
-    if prefix.upper().endswith(("ADR", "DEC")) or prefix in ("D", "DR", "AD") or match["number"][0] == "0":
+    if prefix.upper().endswith(("ADR", "DEC")) or prefix in ("D", "DR", "AD"):
+        return True
+    if match["number"][0] == "0" and not name.date:
         return True
     if not prefix:
         return text[0] in "#[" or bool(re.match(r"[.:)：、]| [-–—]|$", rest))

@@ -85,6 +85,11 @@ class Vocabulary:
             return roles[0] if roles else ""
         return "decision" if "decision" in roles and roles[1] else "".join(roles[1:2])
 
+    def status_named(self, folded: str) -> str:
+        """The status, if a name is a status word and nothing else."""
+        word = self.status_word(folded)
+        return word[0] if word and word[1:] == (0, len(folded)) else ""
+
     def status_word(self, folded: str) -> tuple[str, int, int] | None:
         """The status that the first status word stands for, and where that word starts and ends."""
         found = [

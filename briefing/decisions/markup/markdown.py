@@ -1,8 +1,10 @@
 """Markdown, with MDX and the admonitions of MkDocs and Docusaurus. Blocks only: see `inline` for the rest."""
 
 import re
+from typing import Any
 
 from markdown_it import MarkdownIt
+from markdown_it.common.utils import normalizeReference
 
 from briefing.decisions.markup import front_matter
 from briefing.decisions.outline import Block, Outline
@@ -11,6 +13,7 @@ _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join
 _ADMONITION = re.compile(r'(?m)^(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")?.*((?:\n(?: {4}.*|\t.*|[ \t]*$))*)')
 _NOT_PROSE = re.compile(r"(?m)^(?:(?:import .* from ['\"]|import ['\"]|export (?:const|default) |:::).*|\{/\*.*\*/\})$")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
+_REFERENCE = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?!\()")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,400}?)</h\1>")
 
 
@@ -19,7 +22,13 @@ def outline(text: str) -> Outline:
     text = _ADMONITION.sub(_unwrap, _NOT_PROSE.sub("", text)).replace("\u00a0", " ")
     blocks: list[Block] = []
     depth, line, opener, item = 0, 1, "", None
-    for token in _PARSER.parse(text):
+    defined: dict[str, Any] = {}
+
+    def written_out(link: re.Match[str]) -> str:
+        target = defined["references"].get(normalizeReference(link[2] or link[1]))
+        return f"[{link[1]}]({target['href']})" if target else link[0]
+
+    for token in _PARSER.parse(text, defined):
         line = token.map[0] + 1 if token.map else line
         if token.type == "list_item_open":
             depth, item = depth + 1, token.info
@@ -33,6 +42,7 @@ def outline(text: str) -> Outline:
             blocks += _html(token.content, line, depth)
         elif token.type == "inline":
             content = _COMMENT.sub("", token.content).strip()
+            content = _REFERENCE.sub(written_out, content) if "references" in defined else content
             if opener in ("th", "td"):
                 blocks[-1].rows[-1].append(content)
             elif opener != "p":
