@@ -117,3 +117,14 @@ def config(repo: Repo) -> list[tuple[str, str, str]]:
         (origin.removeprefix("file:"), *entry.partition("\n")[::2])
         for origin, entry in zip(parts[::2], parts[1::2], strict=True)
     ]
+
+
+def renamed_to(repo: Repo, path: str) -> str:
+    """The new name of a file, if the index or the last commit that touched it renamed it."""
+    if not commit(repo, "HEAD"):
+        return ""
+    flags = ("-M", "--diff-filter=R", "--name-status", "-z")
+    parts = _split(run(repo, "diff-index", "--cached", *flags, "HEAD", timeout=1))
+    if last := run(repo, "rev-list", "-1", "HEAD", "--", f":(literal){path}", timeout=1).decode().strip():
+        parts += _split(run(repo, "diff-tree", "-r", "--no-commit-id", *flags, last, timeout=1))
+    return next((new for old, new in zip(parts[1::3], parts[2::3], strict=True) if old == path), "")

@@ -3,19 +3,19 @@
 import marshal
 import posixpath
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from hashlib import sha256
 from itertools import zip_longest
 
 from briefing import config
 from briefing.decisions import discover, governs, ids, lineage
 from briefing.decisions.lineage import Node
+from briefing.decisions.markup import SUFFIXES
 from briefing.decisions.model import DEAD, IN_FORCE, Catalog, Decision, Finding, Scopes
 from briefing.decisions.reader import Reader
 from briefing.decisions.record import Record
 from briefing.decisions.source import Source
 from briefing.decisions.vocabulary import Vocabulary, fold, fold_name
-from briefing.repo import ancestors
 from briefing.text import one_line
 
 MAX_RECORDS = 20_000
@@ -24,7 +24,7 @@ MAX_RECORDS = 20_000
 def build(source: Source, settings: config.Settings, reader: Reader) -> Catalog:
     words = reader.words
     places = discover.discover(source, settings, words, lambda paths: reader.sniff(source, paths))
-    nodes, findings = _read(source, places, reader)
+    nodes, findings = _read(source, places, reader, settings.decisions_files is not None)
     records = [node.record for node in nodes]
     wanted = [record.id or record.date for record in records]
     for node, id in zip(nodes, ids.unique(wanted, [n.path for n in nodes], [r.title for r in records]), strict=True):
@@ -38,7 +38,7 @@ def build(source: Source, settings: config.Settings, reader: Reader) -> Catalog:
     for node in nodes:
         governed, faults = governs.governed(node, tree) if node.status in IN_FORCE else ({}, [])
         findings += faults
-        decisions.append(_decision(node, list(governed)))
+        decisions.append(_decision(node, list(governed), words))
         for prefix, regex in governed.values():
             scopes.setdefault(prefix, []).append((regex, node.id))
 
@@ -54,11 +54,13 @@ def build(source: Source, settings: config.Settings, reader: Reader) -> Catalog:
     packed = marshal.dumps([details[decision.id] for decision in decisions], 2)
     version = sha256(repr([(d.id, d.key, d.version) for d in decisions]).encode() + packed).hexdigest()[:32]
     findings.sort(key=lambda finding: (finding.path, finding.line))
-    folders = [folder for folder in places.folders if any(folder in ancestors(node.path) for node in nodes) or places.folders[folder]]
-    return Catalog(decisions, findings, scopes, len(pinned), sorted(folders), places.logs, version, packed)
+    sources = [place for place, _ in Counter(places.files.get(d.path, d.path) for d in decisions).most_common()]
+    trusted = [folder for folder, trust in places.folders.items() if trust != discover.DOUBTFUL]
+    possible = sorted({*sources, *trusted, *places.logs, *discover.USUAL_FOLDERS, discover.USUAL_LOG})
+    return Catalog(decisions, findings, scopes, len(pinned), sources, possible, version, packed)
 
 
-def _read(source: Source, places: discover.Places, reader: Reader) -> tuple[list[Node], list[Finding]]:
+def _read(source: Source, places: discover.Places, reader: Reader, is_chosen: bool) -> tuple[list[Node], list[Finding]]:
     words, skipped = reader.words, list(places.skipped)
     paths = [*places.logs, *places.files]
     source.prefetch(paths[: 2 * MAX_RECORDS])
@@ -87,6 +89,8 @@ def _read(source: Source, places: discover.Places, reader: Reader) -> tuple[list
         if folder is not None:
             trust = places.folders[folder] + (places.folders[folder] == discover.LIKELY and folder in proven)
             records = [record for record in records if _belongs(record, path, folder, trust, words)]
+        elif not is_chosen and not discover.is_plain_log_name(path, words):
+            records = records if any(r.id or r.date or _looks_complete(r) for r in records) else []
         for record in records:
             node = Node(record, path, path if record.end_line else discover.home(path, words), status=record.status)
             if folder is not None:
@@ -94,9 +98,14 @@ def _read(source: Source, places: discover.Places, reader: Reader) -> tuple[list
             nodes.append(node)
         for line, fault in faults[path] if records else ():
             message = f"The front matter is not valid: {one_line(fault)}."
-            findings.append(Finding("front-matter", "error", path, line, message, "Quote values that hold a colon or bracket."))
+            findings.append(
+                Finding("front-matter", "error", path, line, message, "Quote values that hold a colon or bracket.")
+            )
     fix = "Make it a text file inside the repository, or list it under `exclude` in .briefing.toml."
-    findings += [Finding("unreadable", "error", path, 1, f"Skipped: {one_line(why)}.", fix) for path, why in dict(skipped).items()]
+    findings += [
+        Finding("unreadable", "error", path, 1, f"Skipped: {one_line(why)}.", fix)
+        for path, why in dict(skipped).items()
+    ]
     return nodes, findings
 
 
@@ -117,7 +126,9 @@ def _belongs(record: Record, path: str, folder: str, trust: int, words: Vocabula
     if is_numbered and trust != discover.LIKELY:  # anything but a stub that points elsewhere
         has_content = record.gist or roles & {"decision", "context", "length"}
         return bool(has_content or record.status not in IN_FORCE or ("status" in roles and not record.cited_links))
-    return _looks_complete(record) or (has_status and (is_numbered or (trust == discover.CERTAIN and bool(record.gist))))
+    return _looks_complete(record) or (
+        has_status and (is_numbered or (trust == discover.CERTAIN and bool(record.gist)))
+    )
 
 
 def _file_under_status(node: Node, folder: str, words: Vocabulary) -> None:
@@ -138,7 +149,10 @@ def _duplicates(nodes: list[Node]) -> list[Finding]:
             groups[node.home, node.shelf, ids.unpadded(node.record.id), part and part[1]].append(node)
     return [
         Finding(
-            "duplicate", "error", node.path, node.record.line,
+            "duplicate",
+            "error",
+            node.path,
+            node.record.line,
             f"{node.record.id} is also the number of {one_line(first.path)}:{first.record.line}.",
             "Give one of them the next free number.",
         )
@@ -153,9 +167,17 @@ def _warnings(node: Node) -> list[Finding]:
         message = f'{node.id}: the status "{record.status_text}" is not understood, so it is not treated as binding.'
         fix = "Use a status such as accepted or proposed, or add the word under [vocabulary] in .briefing.toml."
         found.append(Finding("status", "warning", node.path, record.status_line, message, fix))
-    if not record.gist and node.status in (*IN_FORCE, "proposed") and (not record.end_line or "decision" in record.roles):
+    if (
+        not record.gist
+        and node.status in (*IN_FORCE, "proposed")
+        and (not record.end_line or "decision" in record.roles)
+    ):
         message = f"{node.id}: the decision is missing or only a placeholder, so agents get the title alone."
-        found.append(Finding("no-decision", "warning", node.path, record.line, message, "State the choice under a Decision heading."))
+        found.append(
+            Finding(
+                "no-decision", "warning", node.path, record.line, message, "State the choice under a Decision heading."
+            )
+        )
     return found
 
 
@@ -175,14 +197,37 @@ def _by_relevance(nodes: list[Node], words: Vocabulary) -> list[Node]:
     return [node for node in dict.fromkeys(mixed + newest) if node not in last] + meta
 
 
-def _decision(node: Node, governed: list[str]) -> Decision:
+def _decision(node: Node, governed: list[str], words: Vocabulary) -> Decision:
     record = node.record
     return Decision(
-        node.id, record.title, node.status, record.status_text, record.date, record.gist, node.path, record.line,
+        node.id,
+        record.title,
+        node.status,
+        record.status_text,
+        record.date,
+        record.gist,
+        node.path,
+        record.line,
         record.end_line,
         superseded_by=[other.id for other in node.superseded_by],
         replaces=[other.id for other in node.replaces],
         amended_by=[other.id for other in node.amended_by],
         governs=governed,
+        partly_replaced=node.status in IN_FORCE
+        and words.has("partly", record.status_text)
+        and words.has("superseded", record.status_text),
         key=f"{node.path}#{record.id or record.title}" if record.end_line else node.path,
     )
+
+
+def titles_in(path: str, text: str, is_log: bool, settings: config.Settings) -> list[tuple[str, str]]:
+    """The id and title of each record in a text that is not in this checkout."""
+    words = Vocabulary(settings.vocabulary)
+    if not text or not path.lower().endswith(SUFFIXES) or discover.is_aside(path, words):
+        return []
+    try:
+        records = [Record(*row) for row in Reader(words).parse_bytes(path, text.encode(), is_log)[0]]
+    except ValueError:
+        return []
+    folder = posixpath.dirname(path)
+    return [(r.id, r.title) for r in records if _belongs(r, path, folder, discover.CERTAIN, words)]

@@ -106,11 +106,17 @@ def _is_log(path: str, places: Places, words: Vocabulary) -> bool:
     return words.ends("logs", name) and len(name.lstrip("0123456789").split()) <= 3 and not words.has("guidance", name)
 
 
+def is_plain_log_name(path: str, words: Vocabulary) -> bool:
+    """Whether the name alone vouches for a log: making-decisions.md may as well be a tutorial."""
+    rest = words.expression("qualifiers").sub("", words.expression("logs").sub("", fold_name(stem(path))))
+    return not rest.strip("0123456789 ")
+
+
 def _telltale_folders(documents: list[str], words: Vocabulary) -> dict[str, int]:
     found = {}
     for folder in {above for parent in set(map(posixpath.dirname, documents)) for above in ancestors(parent)}:
         name = fold_name(posixpath.basename(folder))
-        if words.ends("folders", name) or name.startswith(("adr ", "adrs ")) and not re.search(r"\d", name):
+        if words.ends("folders", name) or (name.startswith(("adr ", "adrs ")) and not re.search(r"\d", name)):
             found[folder] = CERTAIN if re.search(r"\bm?adrs?$|record|architec", name) else LIKELY
     # A record's own folder may end in such a word too.
     return {folder: trust for folder, trust in found.items() if not any(a in found for a in ancestors(folder)[1:])}
@@ -167,18 +173,20 @@ def _files(source: Source, folder: str, trust: int, words: Vocabulary) -> list[s
         else:  # beside a record that has a folder of its own are its attachments
             attached = parent != folder and parent in indexes and is_numbered(indexes[parent], words)
             keep = not (attached and not is_numbered(path, words)) and (depth > 0 or parent == folder)
-        if keep and not _is_aside(path, words) and not words.words("templates") & set(below):
+        if keep and not is_aside(path, words) and not words.words("templates") & set(below):
             found.append(path)
     return found
 
 
-def _is_aside(path: str, words: Vocabulary) -> bool:
+def is_aside(path: str, words: Vocabulary) -> bool:
     """A template, an index or another file that keeps records company."""
     name = fold_name(stem(path))
     core = re.sub(r"\d+|\b(?:x+|n{3,}|[a-z]{2})\b", "", words.expression("kinds").sub("", name)).strip()
     if posixpath.basename(path).startswith(".") or core in words.words("companions"):
         return True
     is_first = not re.search(r"[1-9]", name)
-    if words.has("templates", core) and (core in words.words("templates") or (is_first and words.ends("templates", core))):
+    if words.has("templates", core) and (
+        core in words.words("templates") or (is_first and words.ends("templates", core))
+    ):
         return True
     return core in words.words("indexes") and is_first and not is_index(path, words)

@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from itertools import pairwise
 
 from briefing import text
 from briefing.decisions import log, markup, record, titles
@@ -45,19 +46,21 @@ def _whole_file(name: titles.Name, outline: Outline, blocks: list[Block], words:
     if heading and heading.role and (heading.level > 1 or len(fold(heading.text).split()) == 1):
         heading = None  # the file opens with a section, not a title
     written = [block.text for block in fields if block.role == "title"][:1] + ([heading.text] if heading else [])
-    written += [body.text for head, body in zip(blocks, blocks[1:], strict=False) if head.role == "title" and head.kind == "heading"]
+    written += [body.text for head, body in pairwise(blocks) if head.role == "title" and head.kind == "heading"]
     written += [block.text for block in blocks[:8] if (block.kind, block.role) == ("field", "title")]
     written += [block.text for block in fields if block.role == "id"]
     # "Project - ADR-0003 - Title" starts at the id.
     lead = rf"^.{{1,40}}? [-–—|] (?={re.escape(name.id)}\b)" if name.id else "^"
     names = [titles.of_heading(re.sub(lead, "", plain(title)), words) for title in written]
     line = heading.line if heading else 1
-    name.title = next((n.title for n in names if n.title and fold(n.title) not in words.words("kinds")), name.title or name.id)
+    name.title = next(
+        (n.title for n in names if n.title and fold(n.title) not in words.words("kinds")), name.title or name.id
+    )
     name.status = next(filter(None, (other.status for other in names)), "")
     name.date = name.date or next(filter(None, (other.date for other in names)), "")
-    if numbered := next((other for other in names if other.id), None):
-        if not name.id or (numbered.number == name.number and name.id.startswith("ADR-") and numbered.id[:3] != "ADR"):
-            name.id, name.number = numbered.id, numbered.number
+    for other in names:  # the file's number wins, but the record may know its own prefix
+        if other.id and (not name.id or (other.number == name.number and not other.id.startswith("ADR"))):
+            name.id, name.number = other.id, other.number
     found = record.read(name, fields + [block for block in blocks if block is not heading], line, 0, words)
     return [found.but(patterns=_patterns(outline.front_matter, words))] if found else []
 
@@ -66,6 +69,12 @@ def _patterns(values: dict[str, object], words: Vocabulary) -> list[tuple[str, s
     found = []
     for key, value in values.items():
         if words.role(str(key)) == "paths":
-            items = value if isinstance(value, list) else re.split(r",\s*(?![^{]*})", value) if isinstance(value, str) else []
+            items = (
+                value
+                if isinstance(value, list)
+                else re.split(r",\s*(?![^{]*})", value)
+                if isinstance(value, str)
+                else []
+            )
             found += [(str(key), text.one_line(item)) for item in items[:100] if isinstance(item, str) and item]
     return found

@@ -19,7 +19,7 @@ _SLOT = re.compile(r"[\"“]?(?:\{[^{}]*\}|\[[^\[\]]*\]|<[^<>]*>)[\"”]?")
 
 def statement(blocks: list[Block], words: Vocabulary, is_entry: bool) -> list[Block]:
     """The blocks that state the choice: the decision section, or else whatever stands in for one."""
-    found = sorted(sections(blocks, "decision"), key=lambda s: s[0].level if s[0].kind == "heading" else 9)
+    found = sorted(sections(blocks, "decision"), key=lambda section: _rank(section[0]))
     if found:
         return next((own for _, body in found if (own := _own_part(body))), [])
     prose = [block for block in blocks if block.kind in ("paragraph", "item")]
@@ -33,6 +33,13 @@ def statement(blocks: list[Block], words: Vocabulary, is_entry: bool) -> list[Bl
     if is_entry and opening:
         return opening
     return _from_mark(blocks, "choice", words) or _from_mark(blocks, "intent", words)
+
+
+def _rank(head: Block) -> int:
+    """The outermost heading first, then fields. "Decision: use queues" may be a title over the real section."""
+    if head.kind == "field":
+        return 8
+    return 9 if re.search(r"[:：]\s*\w", head.text) else head.level
 
 
 def _from_mark(blocks: list[Block], marks: str, words: Vocabulary) -> list[Block]:
@@ -100,7 +107,7 @@ def _opening(stated: list[Block], record: list[Block], words: Vocabulary) -> str
             break
         joined = _join(text, piece, in_list and kind == "item")
         if len(joined) > (LIMIT if leads_in or not text else AIM):
-            if leads_in or len(text) < ENOUGH // 3:
+            if leads_in or not text:
                 text = shorten(joined, LIMIT)
             break
         text, in_list = joined, kind == "item" or (in_list and kind == "sentence")
@@ -131,7 +138,7 @@ def _pieces(blocks: list[Block], words: Vocabulary) -> Iterator[tuple[str, str]]
 def _join(text: str, piece: str, is_next_item: bool) -> str:
     if not text or text[-1] in "。！？：；":
         return text + piece
-    if text[-1] in ".!?:;,…" or not is_next_item and piece[0].islower():
+    if text[-1] in ".!?:;,…" or (not is_next_item and piece[0].islower()):
         return f"{text} {piece}"
     return f"{text}{';' if is_next_item else '.'} {piece}"
 

@@ -77,7 +77,9 @@ def governed(node: Node, tree: Tree) -> tuple[dict[str, patterns.Pattern], list[
             found.pop(written, None)  # "scope: backend team" is prose
         elif not matched and tree.files:
             message = f"{node.id}: the pattern {written} matches no tracked file."
-            findings.append(Finding("pattern", "warning", node.path, 1, message, f"Correct or remove it under `{key}`."))
+            findings.append(
+                Finding("pattern", "warning", node.path, 1, message, f"Correct or remove it under `{key}`.")
+            )
     package = tree.package(posixpath.dirname(node.path))
     named = [tree.named(name, package) for name in node.record.named_paths]
     for path in (*named, package):
@@ -89,4 +91,8 @@ def governed(node: Node, tree: Tree) -> tuple[dict[str, patterns.Pattern], list[
 def _expand(pattern: str) -> list[str]:
     """Editors' rule files write `*.{ts,tsx}`, which git's patterns lack."""
     match = re.search(r"\{([^{}]*)\}", pattern)
-    return [pattern[: match.start()] + part.strip() + pattern[match.end() :] for part in match[1].split(",")] if match else [pattern]
+    return (
+        [pattern[: match.start()] + part.strip() + pattern[match.end() :] for part in match[1].split(",")]
+        if match
+        else [pattern]
+    )

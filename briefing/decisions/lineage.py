@@ -49,7 +49,7 @@ class _Index:
         self.prefixes = {prefix for node in nodes for prefix, _ in references.ids(node.record.id)} | {"ADR"}
 
     def nearest(self, key: object, origin: Node, at_home: bool = False) -> Node | None:
-        near = self.nodes.get((origin.home, key)) or (() if at_home else self.nodes.get(key, ()))
+        near = self.nodes.get((origin.home, key)) or ([] if at_home else self.nodes.get(key, []))
         others = [node for node in near[:20] if node is not origin]
         # Of two equally near records with one number, the one that is already retired is meant.
         closeness = [(len(posixpath.commonpath([n.home, origin.home])), n.status in DEAD) for n in others]
@@ -94,7 +94,8 @@ def link(nodes: list[Node]) -> list[Finding]:
         for role, line, text in node.record.relations:
             targets, dangles = index.targets(text, node)
             if dangles and role.startswith("supersede"):
-                message = f"{node.id} {role.replace('_', ' ').replace('superseded', 'is superseded')} {one_line(text.strip(' :'), 80)}, which does not exist."
+                verb = "supersedes" if role == "supersedes" else "is superseded by"
+                message = f"{node.id} {verb} {one_line(text.strip(' :'), 80)}, which does not exist."
                 findings.append(Finding("dangling", "error", node.path, line, message, "Correct the number or link."))
             for other in targets:
                 old, new = (node, other) if role.endswith("_by") else (other, node)

@@ -140,10 +140,10 @@ def _is_group(section: _Section, words: Vocabulary) -> bool:
     """A date, a category or "Decisions" over several entries."""
     name = section.name
     if not name.title:
-        return not name.id and not section.is_labelled or _is_structured_below(section)
+        return (not name.id and not section.is_labelled) or _is_structured_below(section)
     if section.is_labelled and not _is_structured_below(section):
         return False
-    if name.id and not section.heading.text[0].isdigit() or (section.is_named and section.is_labelled):
+    if (name.id and not section.heading.text[0].isdigit()) or (section.is_named and section.is_labelled):
         return False
     if _is_structured_below(section):
         return not section.is_labelled and not (name.date and section.blocks)
@@ -163,7 +163,10 @@ def _headed(section: _Section, inherited: titles.Name, words: Vocabulary) -> Ite
     name.date, name.status = name.date or inherited.date, name.status or inherited.status
     if name.title:
         yield Entry(name, blocks[:end], section.heading.line)
-    elif stated := [b for at, head in enumerate(blocks[:end]) if head.role == "decision" for b in body(blocks, at)] or blocks[:1]:
+    elif (
+        stated := [b for at, head in enumerate(blocks[:end]) if head.role == "decision" for b in body(blocks, at)]
+        or blocks[:1]
+    ):
         yield from _untitled(stated[0].text, blocks[:end], section.heading.line, name, words)
     yield from _loose(blocks[end:], inherited, words, any_bullet=False)
 
@@ -175,8 +178,11 @@ def _starts_another(blocks: list[Block], at: int, words: Vocabulary) -> bool:
     if not at or not _is_named_item(block, words):
         return False
     before = blocks[at - 1]
-    return before.kind != "heading" and bool(before.text) and not before.text.endswith(":") and (
-        before.kind != "item" or not _is_named_item(before, words)
+    return (
+        before.kind != "heading"
+        and bool(before.text)
+        and not before.text.endswith(":")
+        and (before.kind != "item" or not _is_named_item(before, words))
     )
 
 
@@ -220,7 +226,9 @@ def _loose(blocks: list[Block], inherited: titles.Name, words: Vocabulary, any_b
 
 
 def _is_index_line(text: str) -> bool:
-    return bool(references.links(text)) and len(re.sub(r"\[[^\]]*\]\([^)]*\)", "", text)) < 16 or text[:1] == "[" and bool(references.links(text[:200]))
+    return (bool(references.links(text)) and len(re.sub(r"\[[^\]]*\]\([^)]*\)", "", text)) < 16) or (
+        text[:1] == "[" and bool(references.links(text[:200]))
+    )
 
 
 def _untitled(text: str, blocks: list[Block], line: int, inherited: titles.Name, words: Vocabulary) -> Iterator[Entry]:
@@ -235,10 +243,15 @@ def _untitled(text: str, blocks: list[Block], line: int, inherited: titles.Name,
         first, rest = lead, rest[len(lead) :].lstrip(" :：.-–—")
     name.title = first.rstrip(".。")
     name.id, name.number = name.id or inherited.id, name.number if name.id else inherited.number
-    name.date, name.status = name.date or inherited.date, name.status or ("deprecated" if struck else inherited.status)
+    name.date, name.status = (
+        name.date or inherited.date,
+        name.status or ("deprecated" if struck else inherited.status),
+    )
     if len(fold(name.title)) > 3:
         opening = next((block for block in blocks if block.text == text), None)
-        parts = [Block(b.kind if b.role else "paragraph", rest, b.line, role=b.role) if b is opening else b for b in blocks]
+        parts = [
+            Block(b.kind if b.role else "paragraph", rest, b.line, role=b.role) if b is opening else b for b in blocks
+        ]
         yield Entry(name, parts, line)
 
 

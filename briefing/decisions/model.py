@@ -35,6 +35,7 @@ class Decision(Value):
     replaces: Sequence[str] = ()
     amended_by: Sequence[str] = ()
     governs: Sequence[str] = ()
+    partly_replaced: bool = False
     key: str = ""  # names the record whatever other records come and go, which an id does not
 
     @property
@@ -45,6 +46,11 @@ class Decision(Value):
     def version(self) -> int:
         """Changes when an agent would be told something else."""
         return zlib.crc32(f"{self.title}\n{self.status}\n{self.gist}".encode())
+
+    @property
+    def mark(self) -> str:
+        """Is set on an agent whose context has this version in full."""
+        return f"given:{self.key}:{self.version}"
 
 
 class Finding(Value):
@@ -61,8 +67,8 @@ class Catalog(Value):
     findings: list[Finding]
     scopes: Scopes
     pinned: int  # how many decisions at the head of the list are pinned
-    folders: list[str]
-    logs: list[str]
+    sources: list[str]  # the folders and logs that hold decisions, the fullest first
+    places: list[str]  # those, and the ones that could
     version: str
     packed_details: bytes  # kept packed, since only search wants them
 
@@ -72,7 +78,7 @@ class Catalog(Value):
 
     def holds(self, path: str) -> bool:
         """Whether records in this file would be read."""
-        return path in self.logs or any(patterns.within(path, folder) for folder in self.folders)
+        return any(patterns.within(path, place) for place in self.places)
 
 
 def governing(scopes: Scopes, path: str) -> list[str]:

@@ -56,7 +56,7 @@ def front_matter_fields(values: dict[str, object], words: Vocabulary) -> list[Bl
 
 def _heading(block: Block, words: Vocabulary) -> list[Block]:
     role, value = _label(block.text, words)
-    if role in ("status", "date", "superseded_by") and value:
+    if role in ("status", "date", "superseded_by", "decision") and value and not words.role(value):
         return [replace(block, role=role), Block("paragraph", value, block.line)]
     return [replace(block, role=words.role(block.text))]
 

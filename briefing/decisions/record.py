@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 
 from briefing.decisions import gist, references, status, titles
-from briefing.decisions.inline import plain
+from briefing.decisions.inline import LINK_TARGET, plain
 from briefing.decisions.outline import Block, sections
 from briefing.decisions.sentences import shorten
 from briefing.decisions.vocabulary import Vocabulary, fold
@@ -44,7 +44,7 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
     stated = gist.statement(blocks, words, is_entry=end_line > 0)
     if not lines:
         stated, opening = gist.without_status(stated, words)
-        lines, status_line = [text for text in (name.status or opening or _banner(blocks, words),) if text], line
+        lines, status_line = ([text for text in (name.status or opening or _banner(blocks, words),) if text], line)
     summary = gist.gist(stated, blocks, words)
     status_text = next(filter(None, map(plain, lines)), "")
     if _is_blank_title(name.title, words) or (status.is_menu(status_text, words) and not summary):
@@ -61,7 +61,7 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
         status_text=one_line(status_text, 160),
         status_line=status_line,
         gist=one_line(summary, gist.LIMIT + 10),
-        detail=one_line(references.LINK_TARGET.sub("", decision_text[: 2 * DETAIL_CHARS]), DETAIL_CHARS),
+        detail=one_line(LINK_TARGET.sub("", decision_text[: 2 * DETAIL_CHARS]), DETAIL_CHARS),
         line=line,
         end_line=end_line,
         roles=sorted({block.role for block in blocks if block.role} | ({"length"} if len(everything) > 500 else set())),

@@ -65,8 +65,7 @@ def _stated(line: str, words: Vocabulary, in_prose: bool) -> list[tuple[str, str
                 continue
             if in_prose and (lead.strip() or not _opens_with_reference(target)):
                 continue
-            # "Supersedes ADR 3 for mobile" and "supersedes ADR 3's retry rule" leave the rest of it standing.
-            narrowed = re.search(r"\d['’]s\b", target) or (in_prose and words.has("narrowing", _after(target)))
+            narrowed = role == "supersedes" and _names_a_part(target, in_prose, words)
             found.append((_PARTIAL.get(role, role) if narrowed else _weakened(role, clause, words), target))
     return found
 
@@ -91,5 +90,16 @@ def _opens_with_reference(target: str) -> bool:
     return start.startswith("[") or bool(ids(start[:24]) and _ID.match(start))
 
 
-def _after(target: str) -> str:
-    return re.sub(r"\[[^\]]*\](?:\([^)]*\))?|\([^)]*\)", "", target)
+def _names_a_part(target: str, in_prose: bool, words: Vocabulary) -> bool:
+    """Such as "ADR 3's retry rule", "the retry rule of ADR 3", "ADR 3 (retries only)" or "ADR 3 for mobile"."""
+    unlinked = re.sub(r"\[[^\]]*\]\([^)]*\)", "ADR-0", target)
+    reference = _ID.search(unlinked) if ids(unlinked) else None
+    if not reference:
+        return False
+    before, after = unlinked[: reference.start()], unlinked[reference.end() :]
+    if len(fold(before).split()) > 2 and not words.has("kinds", before):
+        return True
+    outside_brackets = re.sub(r"\([^)]*\)", "", after)
+    return (
+        after[:1] in ("'", "’") or words.has("only", after) or (in_prose and words.has("narrowing", outside_brackets))
+    )

@@ -4,6 +4,7 @@ import os
 import posixpath
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import Protocol
 
 from briefing import disk, git
@@ -98,7 +99,7 @@ class Commit:
         self._children: dict[str, dict[str, None]] = {}
         for path in sorted(self.tracked):
             chain = ancestors(path)
-            for child, parent in zip(chain, chain[1:], strict=False):
+            for child, parent in pairwise(chain):
                 self._children.setdefault(parent, {})[child] = None
 
     def resolve(self, path: str) -> str | None:

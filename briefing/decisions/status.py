@@ -8,8 +8,9 @@ from briefing.decisions.vocabulary import Vocabulary, fold
 
 _CLAUSE_END = re.compile(r"[.;,:](?: |$)|[()\[\]（）。，；]| [-–—/] |—")
 _ARROW = re.compile(r"→|->|=>|⇒")
+_IMAGE = re.compile(r"!\[([^\]]*)\]\([^)]*\)")
 _DATED = re.compile(r"\W*\d{4}-\d\d-\d\d")
-_EMOJI = {"✅": "accepted", "✔": "accepted", "🟢": "accepted", "❌": "rejected", "🚫": "rejected", "🚧": "proposed"}
+_EMOJI = dict.fromkeys("✅✔🟢", "accepted") | dict.fromkeys("❌🚫", "rejected") | {"🚧": "proposed"}
 _ENDED = ("superseded", "deprecated", "rejected")
 
 
@@ -31,7 +32,7 @@ def _lines(block: Block) -> list[str]:
         return [" - ".join(row) for row in block.rows[1:]]
     if block.kind == "field":
         return [block.text] if block.role == "status" else []
-    return block.text.split("\n")
+    return _IMAGE.sub(r"\1", block.text).split("\n")  # a badge says what its text says
 
 
 def _in_subsection(blocks: list[Block], field: Block) -> bool:
@@ -43,7 +44,8 @@ def _in_subsection(blocks: list[Block], field: Block) -> bool:
 def meaning(lines: list[str], words: Vocabulary) -> str:
     """The status that the first line states, unless a later clause or dated line overtakes it."""
     texts = [text for line in lines if (text := plain(line))]
-    if not texts or fold(texts[0]) in ("", "n a") and texts[0][0] not in _EMOJI:
+    texts = [text for text in texts if not _only_names_another(text, words)]
+    if not texts or (fold(texts[0]) in ("", "n a") and texts[0][0] not in _EMOJI):
         return "unstated"
     if len(texts) > 1 and all(map(_DATED.match, texts)):  # a history
         texts = [max(reversed(texts), key=lambda text: re.sub(r"\D", "", text)[:8])]
@@ -54,11 +56,20 @@ def meaning(lines: list[str], words: Vocabulary) -> str:
     status = ""
     for number, clause in enumerate(c for text in texts for c in _clauses(text)):
         found, leads = _of_clause(clause, words)
-        if number == 0 or (not status and found != "accepted"):
-            status = found
-        elif leads and found in _ENDED and status not in _ENDED and _ends_the_record(clause, found, words):
+        if (
+            number == 0
+            or (not status and found != "accepted")
+            or (leads and found in _ENDED and status not in _ENDED and _ends_the_record(clause, found, words))
+        ):
             status = found
     return status or (not fold(texts[0]) and _EMOJI.get(texts[0][0])) or "unknown"
+
+
+def _only_names_another(text: str, words: Vocabulary) -> bool:
+    """Whether a line is such as "Supersedes ADR 3", which in French or German looks much like a status."""
+    match = words.as_written("supersedes", "superseded_by", "amends").match(text)
+    rest = text[match.end() :] if match and fold(match[0]) not in words.words("superseded_by") else ""
+    return bool(re.match(r":? ?[^\W\d]*[- ]?\d{1,4}(?![\d.-]\d)", rest)) and not words.has("accepted", rest[-12:])
 
 
 def _clauses(text: str) -> list[str]:
@@ -86,7 +97,9 @@ def _ends_the_record(clause: str, status: str, words: Vocabulary) -> bool:
     rest = words.expression(status).split(clause, 1)[1].strip()
     if status == "superseded" and words.has("superseded_by", clause):
         return True
-    return not words.has("supersedes", clause) and (len(rest) < 3 or bool(re.match(r"(?:\w\w |as of |since )?v?\d", rest)))
+    return not words.has("supersedes", clause) and (
+        len(rest) < 3 or bool(re.match(r"(?:\w\w |as of |since )?v?\d", rest))
+    )
 
 
 def is_menu(text: str, words: Vocabulary) -> bool:

@@ -86,7 +86,11 @@ def _without_prefixes(text: str, words: Vocabulary, in_file_name: bool) -> Name:
             name.number, end = int(match["number"].rstrip("abcdefghijklmnopqrstuvwxyz")), match.end()
         else:
             end = _kind_prefix(text, words)
-        text = re.sub(f"^[{re.escape(_SEPARATORS)})]+?(?=[^{re.escape(_SEPARATORS)})]|(?<= )[-._]+\\w|$)", "", text[end:]) if end else text
+        text = (
+            re.sub(f"^[{re.escape(_SEPARATORS)})]+?(?=[^{re.escape(_SEPARATORS)})]|(?<= )[-._]+\\w|$)", "", text[end:])
+            if end
+            else text
+        )
     name.title = text.strip()
     return name
 

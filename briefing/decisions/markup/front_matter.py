@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+from typing import Any
 
 import yaml
 from frontmatter.default_handlers import BaseHandler, YAMLHandler
@@ -15,12 +16,12 @@ class _TOMLHandler(BaseHandler):
 
     FM_BOUNDARY = re.compile(r"^\+{3,}\s*$", re.MULTILINE)
 
-    def load(self, fm: str, **kwargs: object) -> object:
+    def load(self, fm: str, **kwargs: object) -> Any:
         return tomllib.loads(fm)
 
 
 class _YAMLHandler(YAMLHandler):
-    def load(self, fm: str, **kwargs: object) -> object:
+    def load(self, fm: str, **kwargs: object) -> Any:
         return load_yaml(fm)
 
 

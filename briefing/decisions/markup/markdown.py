@@ -12,6 +12,7 @@ from briefing.decisions.outline import Block, Outline
 _PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
 _ADMONITION = re.compile(r'(?m)^(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")?.*((?:\n(?: {4}.*|\t.*|[ \t]*$))*)')
 _NOT_PROSE = re.compile(r"(?m)^(?:(?:import .* from ['\"]|import ['\"]|export (?:const|default) |:::).*|\{/\*.*\*/\})$")
+_CRAMPED_HEADING = re.compile(r"(?m)(\A\s*#|^#{2,6})(?=[^\W\d])")
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 _REFERENCE = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?!\()")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,400}?)</h\1>")
@@ -20,6 +21,7 @@ _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,400}?)</h\1>")
 def outline(text: str) -> Outline:
     values, text, fault = front_matter.split(text)
     text = _ADMONITION.sub(_unwrap, _NOT_PROSE.sub("", text)).replace("\u00a0", " ")
+    text = _CRAMPED_HEADING.sub(r"\1 ", text)
     blocks: list[Block] = []
     depth, line, opener, item = 0, 1, "", None
     defined: dict[str, Any] = {}
@@ -38,6 +40,13 @@ def outline(text: str) -> Outline:
             blocks.append(Block("table", "", line))
         elif token.type == "tr_open":
             blocks[-1].rows.append([])
+        elif token.type in ("fence", "code_block") and blocks and blocks[-1].text.endswith((":", "：")):
+            # What a sentence leads into: a line of code completes it, and a listing is not prose.
+            code, lead = token.content.strip().replace("`", ""), blocks[-1]
+            if lead.kind != "heading" and " " in lead.text:
+                lead.text = (
+                    f"{lead.text} `{code}`." if 0 < len(code) < 90 and "\n" not in code else lead.text[:-1] + " …"
+                )
         elif token.type == "html_block":
             blocks += _html(token.content, line, depth)
         elif token.type == "inline":

@@ -1,0 +1,53 @@
+"""The two things that hooks need from git's configuration, cached so that they start no git."""
+
+from __future__ import annotations
+
+import os
+
+from briefing import memo
+from briefing.repo import Repo
+
+STORE_KEY = "briefing.store"
+
+
+def _xdg(name: str) -> str:
+    return os.path.join(os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config"), "git", name)
+
+
+def _usual_files(repo: Repo) -> list[str]:
+    chosen = os.environ.get("GIT_CONFIG_GLOBAL")
+    files = [chosen] if chosen else [os.path.expanduser("~/.gitconfig"), _xdg("config")]
+    return [*files, os.path.join(repo.common_dir, "config"), os.path.join(repo.git_dir, "config.worktree")]
+
+
+def read(repo: Repo, watch: memo.Watch) -> dict[str, str]:
+    """The user's own settings. One that is included from a file in the working tree is not theirs."""
+    from briefing import git
+
+    for path in _usual_files(repo):
+        watch.add(path)
+    values = {}
+    for origin, key, value in git.config(repo):
+        if os.path.isfile(path := repo.path(origin)):
+            watch.add(path)
+        if not (os.path.isfile(path) and repo.key(path)):
+            values[key] = value
+    return values
+
+
+def _summary(repo: Repo) -> tuple[str, bool]:
+    def compute(watch: memo.Watch) -> tuple[str, bool]:
+        values = read(repo, watch)
+        return os.path.expanduser(values.get("core.excludesfile", _xdg("ignore"))), bool(values.get(STORE_KEY))
+
+    summary: tuple[str, bool] = memo.cached(repo, "git-config", compute, _usual_files(repo)[0])
+    return summary
+
+
+def ignore_files(repo: Repo) -> list[str]:
+    """The files of ignore rules that are outside the working tree."""
+    return [os.path.join(repo.common_dir, "info", "exclude"), _summary(repo)[0]]
+
+
+def has_team_store(repo: Repo) -> bool:
+    return bool(repo.git_dir) and bool(os.environ.get("BRIEFING_STORE") or _summary(repo)[1])

@@ -1,0 +1,88 @@
+"""`briefing hook`: a payload to the client's own JSON. Nothing that goes wrong may get in the agent's way."""
+
+from __future__ import annotations
+
+import os
+
+from briefing import clients, config, jsonio
+from briefing import repo as repos
+from briefing.app.on_event import on_event, without_store
+from briefing.errors import BriefingError
+from briefing.events import Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+MAX_PAYLOAD = 20_000_000
+
+
+def read_stdin(patience: float) -> bytes:
+    """What is on stdin, without waiting on a terminal or for long on an idle pipe."""
+    from select import select
+
+    chunks: list[bytes] = []
+    size = 0
+    try:
+        # Windows cannot poll a pipe, but every client closes it.
+        while not os.isatty(0) and (os.name == "nt" or select([0], [], [], patience)[0]):
+            if not (chunk := os.read(0, 1 << 20)):
+                break
+            if (size := size + len(chunk)) <= MAX_PAYLOAD + (1 << 20):
+                chunks.append(chunk)
+            elif size > 10 * MAX_PAYLOAD:
+                break
+    except OSError:
+        pass  # stdin is closed
+    return b"".join(chunks)
+
+
+def decode(data: bytes) -> dict[str, Any]:
+    if len(data) > MAX_PAYLOAD:
+        raise BriefingError(f"A hook payload was larger than {MAX_PAYLOAD // 1_000_000} MB, and was ignored.")
+    try:
+        payload = jsonio.loads(data.removeprefix(b"\xef\xbb\xbf"))
+    except (ValueError, RecursionError):
+        payload = None
+    if not isinstance(payload, dict):
+        raise BriefingError("A hook payload was not a JSON object, and was ignored.")
+    return payload
+
+
+def answer(arguments: list[str], data: bytes) -> str:
+    """What to print for `briefing hook CLIENT [EVENT]`."""
+    repo, client, name, reply, fault = None, None, "", Reply(), None
+    try:
+        wired_as = "".join(arguments[:1])
+        client = clients.get(wired_as)
+        payload = decode(data)
+        client = clients.get(clients.really_calling(wired_as, payload))
+        name = str(payload.get("hook_event_name") or "".join(arguments[1:2]))
+        if (event := client.parse(payload, name)) is None:
+            return ""
+        event.cwd = event.cwd or os.getcwd()
+        repo = repos.find(event.cwd)
+        settings = config.load(repo)
+        try:
+            if not event.session:
+                raise BriefingError("A hook payload named no session.")
+            reply = on_event(repo, settings, event)
+        except Exception:
+            reply = without_store(repo, settings, event)
+            raise
+        if event.kind == "start":
+            settings.checked()
+    except Exception as error:
+        fault = error
+    if fault:
+        reply.warning = _report(repo, " ".join([*arguments[:1], name]), fault)
+    output = client.render(name, reply) if client else {}
+    return jsonio.dumps(output) + "\n" if output else ""
+
+
+def _report(repo: repos.Repo | None, where: str, error: Exception) -> str:
+    from briefing import faults
+
+    message = faults.describe(error)
+    is_new = faults.log(repo or repos.find("."), where, message)
+    return f"briefing: {message} Your work is not blocked. `briefing doctor` has the details." if is_new else ""

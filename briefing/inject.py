@@ -1,0 +1,76 @@
+"""`briefing inject`, below click, so that the forms that are wired as hooks start without it."""
+
+from __future__ import annotations
+
+import os
+import sys
+
+from briefing import config
+from briefing import repo as repos
+from briefing.app import brief, identity
+from briefing.errors import BriefingError
+from briefing.peers import agents
+from briefing.text import one_line
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+
+def run(
+    session_start: bool = False,
+    max_chars: int | None = None,
+    adr_dir: Sequence[str] = (),
+    decisions_file: str | None = None,
+    no_peers: bool = False,
+) -> str:
+    """The briefing. Problems that cost only a part of it go to stderr."""
+    cwd, session = _from_payload() if session_start else ("", "")
+    repo = repos.find(cwd or ".")
+    settings = config.load(repo)
+    problems = [f"{config.FILE}:{line}: {message}" for line, message in settings.problems]
+    if not session_start:
+        settings.checked()
+    settings.max_chars = max_chars or settings.max_chars
+
+    def keys(paths: Sequence[str], flag: str) -> list[str]:
+        found = []
+        for path in paths:
+            key = next(
+                (
+                    k
+                    for base in (os.getcwd(), repo.root)
+                    if (k := repo.key(path, base)) is not None and os.path.exists(repo.path(k))
+                ),
+                None,
+            )
+            if key is not None and os.path.isdir(repo.path(key)) == (flag == "--adr-dir"):
+                found.append(key)
+                continue
+            kind = "folder" if flag == "--adr-dir" else "file"
+            problems.append(f"{flag} {path}: there is no such {kind} inside {repo.root}. Check the path, or use -C.")
+            if not session_start:
+                raise BriefingError(problems[-1])
+        return found
+
+    if adr_dir:
+        settings.adr_dirs = keys(adr_dir, "--adr-dir")
+    if decisions_file is not None:
+        settings.decisions_files = keys([decisions_file] if decisions_file else [], "--decisions-file")
+    caller = identity.from_environment()
+    text, more = brief.inject(repo, settings, session or (caller.id if caller else None), not no_peers, session_start)
+    for problem in (problems + more)[:20]:
+        print(f"briefing: {one_line(problem, 400)}", file=sys.stderr)
+    return text
+
+
+def _from_payload() -> tuple[str, str]:
+    from briefing import hook
+    from briefing.clients.common import string
+
+    try:
+        payload = hook.decode(hook.read_stdin(patience=0.2))
+    except BriefingError:
+        return "", ""
+    session = string(payload, "session_id")
+    return string(payload, "cwd"), agents.of_session("claude", session).id if session else ""
