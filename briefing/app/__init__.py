@@ -1,0 +1,1 @@
+"""The use cases, each written once for hooks, commands and MCP."""

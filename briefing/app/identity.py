@@ -1,0 +1,80 @@
+"""Who is calling from a shell or over MCP. An agent's hooks, commands and tool calls are one agent."""
+
+from __future__ import annotations
+
+import os
+
+from briefing.app.session import Session
+from briefing.db import Database
+from briefing.peers import agents, calls, marks
+from briefing.peers.agents import Agent
+from briefing.text import one_line
+
+TOKEN = "briefing-token:"
+_SESSION_VARIABLES = {
+    "codex": "CODEX_SESSION_ID",
+    "claude": "CLAUDE_CODE_SESSION_ID",
+    "copilot": "COPILOT_AGENT_SESSION_ID",
+}
+
+
+def from_environment() -> Agent | None:
+    for client, variable in _SESSION_VARIABLES.items():
+        if session := os.environ.get(variable):
+            thread = os.environ.get("CODEX_THREAD_ID", session) if client == "codex" else session
+            return agents.of_session(client, session, "" if thread == session else thread)
+    return None
+
+
+def _by_name(db: Database, client: str, name: str) -> Agent:
+    # With the store's origin, so that two teammates who both answer to "root" stay two.
+    return Agent(f"name:{name}@{marks.origin(db)}", client, name=name)
+
+
+def of_shell(db: Database, name: str | None, is_terminal: bool) -> tuple[Agent, bool]:
+    """The caller of a command, and whether that is certain. The pre-shell hook knows better than the environment."""
+    name = one_line(name or "", 60)
+    claimed = from_environment()
+    running = (
+        []
+        if is_terminal and not claimed
+        else [agents.get(db, c.agent) for c in calls.under_way(db, "shell", "briefing")]
+    )
+    if claimed and agents.get(db, claimed.id).started:
+        running = [agent for agent in running if claimed.id in (agent.id, agent.parent)]
+    if len({agent.id for agent in running}) == 1:
+        return running[0].but(name=name), True
+    if claimed and (not name or agents.get(db, claimed.id).started):
+        return claimed.but(name=name), claimed.client == "codex"
+    import getpass
+
+    return _by_name(db, agents.PERSON, name or one_line(getpass.getuser(), 60)), is_terminal
+
+
+def of_mcp(db: Database, meta: dict[str, object], arguments: dict[str, object], fallback: str) -> Agent:
+    name = one_line(str(arguments.get("agentId") or ""), 60)
+    if isinstance(session := meta.get("sessionId"), str):  # Codex
+        thread = str(meta.get("threadId", session))
+        return agents.of_session("codex", session, "" if thread == session else thread).but(name=name)
+    sql = "SELECT agent FROM calls WHERE ended IS NULL AND call = ?"
+    with db:
+        id = db.value(sql, str(meta.get("claudecode/toolUseId")))
+        claimed = from_environment()
+        if not id and (found := calls.under_way(db, "mcp", calls.fingerprint(arguments))):
+            call = next((call for call in found if claimed and call.agent == claimed.id), found[-1])
+            calls.finish(db, id := call.agent, call.call)
+    if id:
+        return agents.get(db, id).but(name=name)
+    if claimed and (known := agents.get(db, claimed.id)).started and not known.ended:  # stale after /clear
+        return known.but(name=name)
+    return _by_name(db, agents.NAMED, name or fallback)
+
+
+def bind(session: Session, output: str) -> None:
+    """Give this agent the claims whose token its command printed."""
+    for part in output.split(TOKEN)[1:20]:
+        session.db.run(
+            "UPDATE claims SET agent = ?, token = '', rev = NULL WHERE token = ? AND token != ''",
+            session.agent.id,
+            part[:16],
+        )

@@ -1,0 +1,68 @@
+"""Short notices at the moment they matter. Each is given once, and silence is the normal case."""
+
+from __future__ import annotations
+
+from briefing.app.session import Session
+from briefing.decisions import cache
+from briefing.decisions.model import governing
+from briefing.events import Event
+from briefing.peers import agents, claims, views
+from briefing.text import one_line
+
+MAX_CHARS = 1500
+
+# The mark that says it was given, the line that introduces its kind, and its own text.
+Notice = tuple[str, str, str]
+
+
+def due(session: Session, event: Event, room: int) -> str:
+    """The notices for this step, within MAX_CHARS and `room` bytes."""
+    db, last = session.db, views.last_seq(session.db)
+    waiting = _freed_claims(session)
+    cursor = session.mark("cursor")
+    peers_wrote = db.value("SELECT 1 FROM work WHERE seq > ? AND agent != ? LIMIT 1", cursor or 0, session.agent.id)
+    if peers_wrote or session.written:
+        from briefing.app import moved
+
+        waiting += moved.notices(session, bool(peers_wrote))
+    governed = session.touched and _may_be_governed(session)
+    if governed or event.kind == "prompt":
+        from briefing.app import relevant
+
+        waiting += relevant.to_files(session) if governed else relevant.to_prompt(session, event.prompt)
+    text, all_given = _fit(session, waiting, room)
+    if all_given:
+        if cursor != last:
+            session.set_mark("cursor", last)
+        if event.kind == "prompt":
+            relevant.caught_up(session)
+    return text
+
+
+def _fit(session: Session, waiting: list[Notice], room: int) -> tuple[str, bool]:
+    text, last_lead, all_given = "", None, True
+    for key, lead, body in waiting:
+        longer = text + ("" if lead == last_lead else ("\n" if text else "") + lead) + body
+        if len(longer) > MAX_CHARS or len(longer.encode()) > room:
+            all_given = all_given and bool(session.mark(key))
+        elif session.first_time(key):
+            text, last_lead = longer, lead
+    return text.rstrip("\n"), all_given
+
+
+def _may_be_governed(session: Session) -> bool:
+    """Goes by the decisions as they stood at the last prompt, so that most steps need not look at any record."""
+    scopes, given = cache.last_scopes(session.repo, session.settings)
+    return any(not session.mark(given[id]) for _, path in session.touched for id in governing(scopes, path))
+
+
+def _freed_claims(session: Session) -> list[Notice]:
+    return [
+        (
+            f"freed:{claim.id}",
+            "",
+            f"{agents.get(session.db, claim.freed_by).label} freed your claim on {one_line(claim.pattern)}: "
+            f'"{one_line(claim.reason)}". Others may edit there now.\n',
+        )
+        for claim in claims.select(session.db, "agent = ? AND freed_by > ''", session.agent.id)
+    ]

@@ -1,0 +1,122 @@
+"""An Event to a Reply. Each step imports only what it needs, since imports are most of a hook's time."""
+
+from __future__ import annotations
+
+from briefing import config, gitconfig
+from briefing.app.session import Session
+from briefing.events import CONTEXT_BYTES, Event, Reply
+from briefing.peers import agents, calls, marks, store
+from briefing.repo import Repo
+
+_REPEAT_SECONDS = 5
+
+
+def on_event(repo: Repo, settings: config.Settings, event: Event) -> Reply:
+    agent = agents.of_session(event.client, event.session, event.subagent, event.parent)
+    with store.opened(repo) as db:
+        session = Session(repo, settings, db, agent, event.cwd)
+        is_tool = event.kind in ("before", "after", "failed")
+        with db:
+            if event.kind not in ("end", "subagent_stop"):
+                session.touch()
+            if event.kind == "before" or not is_tool:
+                calls.move_on(db, agent.id, is_tool)
+        if event.kind in ("end", "subagent_stop"):
+            agents.end(db, agent.id)
+        if gitconfig.has_team_store(repo):
+            from briefing.team import link
+
+            link.on_step(db, repo, event)
+        reply = _tool(session, event) if is_tool else _turn(session, event)
+        if event.heard and event.kind in ("prompt", "after", "failed"):
+            reply = Reply(_news(session, event))
+        return reply
+
+
+def without_store(repo: Repo, settings: config.Settings, event: Event) -> Reply:
+    """The answer when the store has failed: the decisions, and never a refusal."""
+    if event.kind not in ("start", "subagent_start"):
+        return Reply()
+    from briefing.app import brief
+
+    return Reply(brief.inject(repo, settings, None, peers=False, for_hook=True)[0])
+
+
+def _turn(session: Session, event: Event) -> Reply:
+    db, me = session.db, session.agent.id
+    if event.kind in ("start", "subagent_start"):
+        with db:
+            # Two settings files, or one client reading another's, can deliver the same event twice.
+            key = f"started:{event.source}"
+            is_repeat = 0 <= session.now - (marks.get(db, me, key) or 0) < _REPEAT_SECONDS
+            session.set_mark(key, session.now)
+        if is_repeat or (event.keeps_briefing and session.mark("catalog")):
+            return Reply()
+        if event.heard:
+            from briefing.app import brief
+
+            return Reply(brief.give(session))
+        session.set_mark("owed")
+    elif event.kind == "compact":
+        session.set_mark("owed")
+    elif event.kind in ("stop", "end"):
+        from briefing.peers import prune
+
+        prune.when_due(db)
+    if event.kind in ("stop", "end", "compact"):
+        marks.forget(db, me, "started:")
+    return Reply()
+
+
+def _tool(session: Session, event: Event) -> Reply:
+    db, me = session.db, session.agent.id
+    if event.tool == "shell":
+        from briefing.app import commands
+
+        (commands.before if event.kind == "before" else commands.after)(session, event)
+    elif event.tool == "mcp":
+        detail = calls.fingerprint(event.arguments or {})
+        if event.kind == "before":
+            calls.begin(
+                db, calls.Call(me, event.call or detail, "mcp", session.repo.root, session.now, None, detail, 0)
+            )
+        else:
+            calls.finish(db, me, event.call or detail)
+    elif event.kind == "before":
+        from briefing.app import guarding
+
+        return Reply(denial=guarding.before_edit(session, event.edits))
+    else:
+        from briefing.app import recording
+
+        if event.kind == "failed":
+            recording.after_failure(session, event.edits)
+        elif event.tool == "read":
+            recording.after_read(session, event.path, event.output)
+        for edit in event.edits if event.kind == "after" else ():
+            recording.after_edit(session, edit)
+        if event.call:
+            calls.finish(db, me, event.call)  # a patch that Codex ran from the shell ends that command too
+    if event.kind != "before":
+        calls.move_on(db, me, True)
+    return Reply()
+
+
+def _news(session: Session, event: Event) -> str:
+    """A briefing that the client lost; or else the guard's messages, then any notices."""
+    from briefing.app import notices
+
+    if session.mark("owed"):
+        from briefing.app import brief
+
+        return brief.give(session)
+    parts = []
+    room = CONTEXT_BYTES
+    with session.db as db:
+        for key, message in marks.under(db, session.agent.id, "mail:").items():
+            if (size := len(message.encode()) + 2) > room:
+                break
+            room -= size
+            parts.append(message)
+            marks.forget(db, session.agent.id, key)
+    return "\n\n".join(filter(None, [*parts, notices.due(session, event, room)]))

@@ -1,0 +1,57 @@
+"""Claude Code."""
+
+from __future__ import annotations
+
+from briefing.clients import common
+from briefing.clients.common import string
+from briefing.events import Edit, Event
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_WRITERS = "Edit|Write|MultiEdit|NotebookEdit|Bash|PowerShell|mcp__.*briefing__.*"
+WIRING = common.Wiring(
+    "Claude Code",
+    ["claude"],
+    ".claude",
+    "CLAUDE_CONFIG_DIR",
+    hook_files={"local": ".claude/settings.local.json", "project": ".claude/settings.json", "user": "settings.json"},
+    mcp_files={"local": ".mcp.json", "project": ".mcp.json", "user": "~/.claude.json"},
+    events=dict.fromkeys(common.KINDS, "")
+    | {"PreToolUse": f"^({_WRITERS})$", "PostToolUse": f"^(Read|{_WRITERS})$", "PostToolUseFailure": f"^({_WRITERS})$"},
+    afterwards="Start a new session, and approve the briefing MCP server when it asks.",
+    main_checkout_scopes=["local"],
+)
+render = common.nested
+
+
+def parse(payload: dict[str, Any], name: str) -> Event | None:
+    if name not in common.KINDS:
+        return None
+    event = common.event_of("claude", common.KINDS[name], name, payload)
+    if event.kind not in common.TOOL_KINDS:
+        return event
+    tool, given, result = (string(payload, "tool_name"), payload.get("tool_input"), payload.get("tool_response"))
+    path = string(given, "file_path", "notebook_path")
+    if tool == "Read":
+        kind = string(result, "type")
+        if kind == "file_unchanged":  # the agent was sent nothing
+            return None
+        file = result.get("file") if isinstance(result, dict) else None
+        return event.but(tool="read", path=path, output=string(file, "content") if kind == "text" else None)
+    if tool in ("Bash", "PowerShell"):
+        return event.but(
+            tool="shell", command=string(given, "command"), output=string(result, "stdout") or string(payload, "error")
+        )
+    if tool == "Write":
+        edit = Edit(path, content=string(given, "content"))
+    elif tool in ("Edit", "MultiEdit") and isinstance(given, dict):
+        parts = given.get("edits") or [given]
+        pairs = [common.replacement(part, "old_string", "new_string") for part in parts]
+        edit = Edit(path, replacements=pairs, everywhere=any(part.get("replace_all") for part in parts))
+    elif tool == "NotebookEdit":
+        edit = Edit(path)
+    else:
+        return common.mcp_call(event, tool, given)
+    return common.with_edits(event, [edit.but(original=string(result, "originalFile", "original_file") or None)])

@@ -1,0 +1,78 @@
+"""Cursor, from its documentation: it cannot be run against a scripted model."""
+
+from __future__ import annotations
+
+from briefing.clients import common
+from briefing.clients.common import string
+from briefing.events import Edit, Event, Reply
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
+_KINDS = {
+    "sessionStart": "start",
+    "beforeSubmitPrompt": "prompt",
+    "preToolUse": "before",
+    "postToolUse": "after",
+    "postToolUseFailure": "failed",
+    "preCompact": "compact",
+    "stop": "stop",
+    "sessionEnd": "end",
+}
+WIRING = common.Wiring(
+    "Cursor",
+    ["cursor", "cursor-agent"],
+    ".cursor",
+    "",
+    hook_files={"local": ".cursor/hooks.json", "project": ".cursor/hooks.json", "user": "hooks.json"},
+    mcp_files={"local": ".cursor/mcp.json", "project": ".cursor/mcp.json", "user": "mcp.json"},
+    events=dict.fromkeys(_KINDS, ""),
+    afterwards="Trust the workspace, and enable the briefing MCP server in its settings.",
+    is_flat=True,
+)
+
+
+def parse(payload: dict[str, Any], name: str) -> Event | None:
+    if name not in _KINDS:
+        return None
+    roots = payload.get("workspace_roots") or [""]
+    session, cwd = string(payload, "conversation_id", "session_id"), string(payload, "cwd") or str(roots[0])
+    event = Event("cursor", _KINDS[name], name, session, cwd, call=string(payload, "tool_use_id"))
+    event.heard = event.kind in ("start", "after")
+    if event.kind not in common.TOOL_KINDS:
+        return event
+    tool, given = string(payload, "tool_name"), payload.get("tool_input")
+    path = string(given, "file_path", "path")
+    if tool == "Read":
+        return event.but(tool="read", path=path) if event.kind == "after" else None
+    if tool == "Shell":
+        return event.but(
+            tool="shell", command=string(given, "command"), output=_printed(string(payload, "tool_output"))
+        )
+    if tool == "Delete":
+        return common.with_edits(event, [Edit(path, deletes=True)])
+    if tool == "Write" and isinstance(given, dict):
+        if "old_string" in given:
+            return common.with_edits(
+                event, [Edit(path, replacements=[common.replacement(given, "old_string", "new_string")])]
+            )
+        return common.with_edits(event, [Edit(path, content=string(given, "content", "contents"))])
+    # Its MCP tools are named without their server.
+    return event.but(tool="mcp", arguments=given) if tool.startswith("MCP:") and isinstance(given, dict) else None
+
+
+def _printed(output: str) -> str:
+    """`tool_output` is the result as a JSON string."""
+    from briefing import jsonio
+
+    try:
+        return string(jsonio.loads(output.encode()), "stdout", "output")
+    except ValueError:
+        return output
+
+
+def render(name: str, reply: Reply) -> dict[str, object]:
+    if reply.denial:
+        return {"permission": "deny", "agent_message": reply.denial, "user_message": reply.denial.partition("\n")[0]}
+    return {"additional_context": reply.context} if reply.context else {}

@@ -1,0 +1,1 @@
+"""Decisions, peer activity and a budget, to text. Pure."""

@@ -1,0 +1,1 @@
+"""The lock store, and the rules that guard edits."""

@@ -1,0 +1,87 @@
+"""What the other sessions are doing, as a briefing reports it."""
+
+from __future__ import annotations
+
+import os
+
+from briefing.db import Database
+from briefing.peers import agents, claims, notes, versions, work
+from briefing.peers.agents import Agent
+from briefing.peers.work import Summary, Work
+from briefing.repo import Repo
+from briefing.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+MOST_PEERS = 8
+MOST_FILES = 8  # for each peer: more are counted, but not compared with this checkout
+
+
+class FileChange(Value):
+    work: Work
+    summary: Summary
+    is_here: bool
+
+
+class Peer(Value):
+    agent: Agent
+    place: str  # its worktree, relative to ours; empty if it is ours or on another machine
+    claims: list[claims.Claim]
+    files: list[FileChange]
+    more_files: int
+
+
+class Activity(Value):
+    now: float = 0
+    peers: Sequence[Peer] = ()
+    notes: Sequence[tuple[notes.Note, Agent]] = ()
+    more_peers: int = 0
+    paths: Sequence[str] = ()  # that recent sessions changed, the reader's own included
+
+
+def recent(db: Database, repo: Repo, reader: str | None, hours: float) -> Activity:
+    """Claims first, then the newest changes. The reader's own and its subagents' are left out."""
+    now = db.now()
+    since = now - hours * 3600
+    held: dict[str, list[claims.Claim]] = {}
+    for claim in claims.active(db):
+        held.setdefault(claim.agent, []).append(claim)
+    writers = agents.select(db, "wrote > ? ORDER BY wrote DESC LIMIT 40", since)
+    known = {id: agents.get(db, id) for id in held} | {agent.id: agent for agent in writers}
+    peers: list[Peer] = []
+    paths: list[str] = []
+    more = 0
+    for agent in known.values():
+        is_own = reader is not None and reader in (agent.id, agent.parent)
+        if len(peers) >= MOST_PEERS:
+            more += not is_own
+            continue
+        done = work.select(db, "agent = ? AND +at > ? ORDER BY seq DESC LIMIT 200", agent.id, since)
+        paths += [item.path for item in done[:20]]
+        if not is_own:
+            files, rest = _files(db, repo, done)
+            if files or agent.id in held or agent.outcome:
+                peers.append(Peer(agent, _place(agent, repo), held.get(agent.id, []), files, rest))
+    peers.sort(key=lambda peer: (not peer.claims, -max((file.work.seq for file in peer.files), default=0)))
+    written = [(note, agents.get(db, note.agent)) for note in notes.recent(db, since, 5)]
+    return Activity(now, peers, written, more, paths)
+
+
+def _files(db: Database, repo: Repo, done: list[work.Work]) -> tuple[list[FileChange], int]:
+    files: list[FileChange] = []
+    for number, item in enumerate(done):
+        if len(files) == MOST_FILES:
+            return files, len(done) - number
+        here = versions.on_disk(repo.path(item.path)) if repo.key(item.path) else versions.ABSENT
+        if (where := work.whereabouts(db, item, repo, here)) != "reverted":
+            files.append(FileChange(item, work.summary(db, item), where == "here"))
+    return files, 0
+
+
+def _place(agent: Agent, repo: Repo) -> str:
+    if agent.machine or agent.worktree in (repo.root, ""):
+        return ""
+    same_drive = os.path.splitdrive(agent.worktree)[0] == os.path.splitdrive(repo.root)[0]
+    return os.path.relpath(agent.worktree, repo.root) if same_drive else agent.worktree

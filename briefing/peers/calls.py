@@ -1,0 +1,84 @@
+"""Tool calls that have begun: edits that are reserved, and shell or MCP calls that are under way."""
+
+from __future__ import annotations
+
+from briefing.db import Database
+from briefing.peers import versions, views
+from briefing.peers.agents import SILENCE
+from briefing.peers.versions import Version
+from briefing.repo import Repo
+from briefing.value import Value
+
+RESERVED_SECONDS = 30
+
+
+class Call(Value):
+    agent: str
+    call: str
+    tool: str
+    worktree: str
+    started: float
+    ended: float | None
+    detail: str  # never the command itself: only enough to recognise the call when it reaches us
+    reflog: int  # the size of HEAD's reflog when it began
+
+    def covers(self, moment: float) -> bool:
+        return self.started <= moment <= (self.ended or self.started + SILENCE)
+
+
+def reserve(db: Database, agent: str, repo: Repo, path: str, current: Version) -> None:
+    row = agent, repo.root, path, versions.keep(db, current), views.last_seq(db), db.now() + RESERVED_SECONDS
+    db.run("INSERT OR REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?)", *row)
+
+
+def reserved_by(db: Database, agent: str, repo: Repo, path: str, everywhere: bool = False) -> str | None:
+    sql = "SELECT agent FROM attempts WHERE path = ? AND (worktree = ? OR ?) AND agent != ? AND until > ?"
+    holder: str | None = db.value(sql, path, repo.root, everywhere, agent, db.now())
+    return holder
+
+
+def finish_attempt(db: Database, agent: str, repo: Repo, path: str) -> tuple[str, int] | None:
+    """End a reservation. Returns the version that was approved, and the last change in the ledger then."""
+    where, key = "path = ? AND worktree = ? AND agent = ?", (path, repo.root, agent)
+    found = db.rows(f"SELECT digest, since FROM attempts WHERE {where}", *key)
+    db.run(f"DELETE FROM attempts WHERE {where}", *key)
+    return found[0] if found else None
+
+
+def move_on(db: Database, agent: str, is_tool: bool) -> None:
+    """An agent's next step ends its reservations. Its commands may run side by side, until its turn ends."""
+    now = db.now()
+    db.run("UPDATE attempts SET until = ? WHERE agent = ? AND until > ?", now, agent, now)
+    if not is_tool:
+        db.run("UPDATE calls SET ended = ? WHERE agent = ? AND ended IS NULL", now, agent)
+
+
+def begin(db: Database, call: Call) -> None:
+    db.put("calls", "agent, call", call.fields())
+
+
+def finish(db: Database, agent: str, call: str) -> Call | None:
+    """End a call, and return it unless that was done before."""
+    with db:
+        found = _select(db, "agent = ? AND call = ? AND ended IS NULL", agent, call)
+        db.run("UPDATE calls SET ended = ? WHERE agent = ? AND call = ? AND ended IS NULL", db.now(), agent, call)
+    return found[0] if found else None
+
+
+def commands_of_others(db: Database, agent: str, repo: Repo, since: float) -> list[Call]:
+    where = "(ended IS NULL OR ended >= ?) AND tool = 'shell' AND worktree = ? AND agent != ?"
+    return _select(db, where, since, repo.root, agent)
+
+
+def under_way(db: Database, tool: str, detail: str) -> list[Call]:
+    where = "ended IS NULL AND tool = ? AND detail = ? AND started > ? ORDER BY started DESC"
+    return _select(db, where, tool, detail, db.now() - SILENCE)
+
+
+def _select(db: Database, where: str, *values: object) -> list[Call]:
+    return [Call(*row) for row in db.rows(f"SELECT * FROM calls WHERE {where}", *values)]
+
+
+def fingerprint(arguments: dict[str, object]) -> str:
+    """Recognises an MCP call from its arguments, for clients that send the server no id."""
+    return versions.of_text(repr(sorted(arguments.items()))).digest

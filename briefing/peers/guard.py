@@ -1,0 +1,108 @@
+"""The guard's rules: one pure function from facts to a verdict."""
+
+from __future__ import annotations
+
+from briefing.events import Edit
+from briefing.peers import hunks
+from briefing.peers.agents import Agent
+from briefing.peers.claims import Claim
+from briefing.peers.hunks import Hunk
+from briefing.text import words
+from briefing.value import Value
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from collections.abc import Sequence
+
+Lines = tuple[int, int]  # from one line of the current file up to another
+
+
+class Difference(Value):
+    """A change to the file that the agent does not have."""
+
+    hunks: list[Hunk] | None  # None where nothing can be shown
+    authors: Sequence[tuple[Agent, float]] = ()  # with when they changed it
+    credited: Sequence[Lines] = ()  # where known authors made more than a change of whitespace
+    names: Sequence[str] = ()  # whose definitions they altered
+    deleted: bool = False
+    moved_to: str = ""
+    delivered: bool = False  # the agent has been sent all of it
+    never_seen: bool = False
+    branch: str = ""  # of a change in another checkout
+    labels: Sequence[str] = ()  # the definition that each hunk lies in
+
+
+class Facts(Value):
+    edit: Edit
+    current: str | None  # the file's text, unless it is known by hash only
+    claim: tuple[Claim, Agent] | None = None  # of another agent
+    reserved_by: Agent | None = None
+    here: Difference | None = None
+    elsewhere: Sequence[Difference] = ()  # by active peers, and not yet put to this agent
+    functions: Sequence[Lines] = ()
+    is_hotspot: bool = False
+
+
+class Verdict(Value):
+    rule: str = ""  # claimed, reserved, stale or elsewhere; empty allows the edit
+    difference: Difference | None = None
+
+
+def judge(facts: Facts) -> Verdict:
+    if facts.claim:
+        return Verdict("claimed")
+    if facts.reserved_by:
+        return Verdict("reserved")
+    if facts.here and not _keeps(facts.edit, facts.here) and (facts.here.deleted or _collides(facts, facts.here)):
+        return Verdict("stale", facts.here)
+    for difference in facts.elsewhere:
+        if _collides(facts, difference):
+            return Verdict("elsewhere", difference)
+    return Verdict()
+
+
+def _keeps(edit: Edit, difference: Difference) -> bool:
+    """An overwrite that was composed after the diff arrived has the other change in it."""
+    if not difference.delivered or edit.content is None or difference.hunks is None:
+        return False
+    return not hunks.missing([hunk for hunk in difference.hunks if not hunk.is_whitespace], edit.content)
+
+
+def _collides(facts: Facts, difference: Difference) -> bool:
+    if facts.edit.is_whole:
+        return True
+    if difference.hunks is None or facts.current is None:
+        return bool(difference.authors)
+    if not difference.credited or facts.edit.moved_to:
+        return False
+    targets = _targets(facts.edit, facts.current)
+    if facts.is_hotspot or targets is None:
+        return True
+    touched = [lines for lines, _ in targets]
+    if any(a[0] <= b[1] and b[0] <= a[1] for a in touched for b in difference.credited):
+        return True
+    if any(_inside(touched, function) and _inside(difference.credited, function) for function in facts.functions):
+        return True
+    return any(not used.isdisjoint(difference.names) for _, used in targets)
+
+
+def _inside(places: Sequence[Lines], function: Lines) -> bool:
+    return any(start < function[1] and function[0] < end for start, end in places)
+
+
+def _targets(edit: Edit, text: str) -> list[tuple[Lines, set[str]]] | None:
+    """The lines that an edit would change, each with the names it uses, or None if it cannot be placed."""
+    found: list[tuple[Lines, set[str]]] = []
+    for old, new in edit.replacements:
+        at = text.find(old)
+        if at < 0:
+            return None
+        line = counted = 0
+        while at >= 0 and len(found) < 1000:
+            first, last = (text.rfind("\n", 0, at) + 1, text.find("\n", at + max(len(old) - 1, 0)) + 1 or len(text))
+            line, counted = line + text.count("\n", counted, first), first
+            for hunk in hunks.between(text[first:last], text[first:at] + new + text[at + len(old) : last]):
+                start = line + hunk.start
+                found.append(((start, start + len(hunk.old)), words("".join(hunk.new))))
+            at = text.find(old, at + len(old)) if edit.everywhere and old else -1
+    return found if edit.replacements else None

@@ -1,0 +1,60 @@
+"""Keeps the store's size bounded."""
+
+from __future__ import annotations
+
+from briefing.db import Database
+from briefing.peers import agents, marks, notes
+
+DAY = 86_400
+KEEP_SECONDS = 14 * DAY
+KEEP_CHANGES = 50_000
+_EVERY = 600
+_BATCH = 5_000  # a hook has about a second
+
+
+def when_due(db: Database) -> None:
+    now = db.now()
+    if abs(now - (marks.get(db, marks.STORE, "pruned") or 0)) > _EVERY:
+        with db:
+            marks.put(db, marks.STORE, "pruned", now)
+            ledger(db, KEEP_CHANGES)
+            _views(db, now)
+
+
+def ledger(db: Database, most_changes: int) -> None:
+    """Drop old rows, but never an active agent's. The newest change stays, so that numbers never go back."""
+    now = db.now()
+    old = now - KEEP_SECONDS
+    active = "(SELECT id FROM agents WHERE seen > ? AND ended IS NULL)", now - agents.SILENCE
+    last = db.value("SELECT max(seq) FROM changes") or 0
+    oldest = f"SELECT seq FROM changes WHERE seq < ? AND agent NOT IN {active[0]} ORDER BY seq LIMIT {_BATCH}"
+    db.run(
+        f"DELETE FROM changes WHERE seq IN ({oldest}) AND (at < ? OR seq <= ?)",
+        last,
+        active[1],
+        old,
+        last - most_changes,
+    )
+    db.run(f"DELETE FROM work WHERE at < ? AND agent NOT IN {active[0]}", old, active[1])
+    db.run("DELETE FROM claims WHERE expires < ?", old)
+    db.run(f"DELETE FROM notes WHERE at < ? AND NOT {notes.LATEST}", old)
+    db.run("DELETE FROM agents WHERE seen < ? AND id NOT IN (SELECT agent FROM notes)", old)
+
+
+def _views(db: Database, now: float) -> None:
+    # A session that is resumed within three days still has its views, and so its protection.
+    recent = "SELECT id FROM agents WHERE seen > ? OR (ended IS NULL AND seen > ?)"
+    times = now - 3 * DAY, now - KEEP_SECONDS
+    db.run(f"DELETE FROM views WHERE agent NOT IN ({recent})", *times)
+    db.run(f"DELETE FROM marks WHERE agent != ? AND agent NOT IN ({recent})", marks.STORE, *times)
+    db.run("DELETE FROM attempts WHERE until < ?", now - DAY)
+    db.run("DELETE FROM calls WHERE coalesce(ended, started + ?) < ?", DAY, now - 3600)
+    db.run("DELETE FROM files WHERE at < ?", now - 3 * DAY)
+    db.run(
+        """DELETE FROM blobs WHERE digest NOT IN (
+            SELECT seen FROM views UNION SELECT studied FROM views UNION SELECT digest FROM attempts
+            UNION SELECT old FROM work UNION SELECT new FROM work
+            UNION SELECT digest FROM files WHERE digest IS NOT NULL
+            UNION SELECT digest FROM claims WHERE digest IS NOT NULL
+            UNION SELECT value FROM marks WHERE key = 'catalog' OR key LIKE 'lost:%')"""
+    )

@@ -1,0 +1,77 @@
+"""The store's tables. A released migration is never edited: a change is a new one at the end."""
+
+# The ledger, in SQL that SQLite and PostgreSQL both take. `rev` is a row's place in the team server's order,
+# and is NULL while this machine has a version that the server lacks.
+_LEDGER_1 = """
+CREATE TABLE agents (
+    id TEXT PRIMARY KEY, client TEXT NOT NULL, parent TEXT NOT NULL DEFAULT '', name TEXT NOT NULL DEFAULT '',
+    machine TEXT NOT NULL DEFAULT '', worktree TEXT NOT NULL, branch TEXT NOT NULL,
+    started DOUBLE PRECISION NOT NULL, seen DOUBLE PRECISION NOT NULL, wrote DOUBLE PRECISION,
+    ended DOUBLE PRECISION, outcome TEXT NOT NULL DEFAULT '', rev BIGINT
+);
+CREATE INDEX agents_seen ON agents (seen);
+CREATE INDEX agents_wrote ON agents (wrote);
+CREATE INDEX agents_rev ON agents (rev);
+CREATE TABLE changes (
+    seq INTEGER PRIMARY KEY, uid TEXT NOT NULL UNIQUE, agent TEXT NOT NULL, worktree TEXT NOT NULL,
+    branch TEXT NOT NULL, path TEXT NOT NULL, tool TEXT NOT NULL, old TEXT NOT NULL, new TEXT NOT NULL,
+    moved_to TEXT NOT NULL, at DOUBLE PRECISION NOT NULL, diff TEXT, rev BIGINT
+);
+CREATE INDEX changes_path ON changes (path, worktree, seq);
+CREATE INDEX changes_rev ON changes (rev);
+CREATE TABLE work (
+    agent TEXT NOT NULL, worktree TEXT NOT NULL, path TEXT NOT NULL, branch TEXT NOT NULL, old TEXT NOT NULL,
+    new TEXT NOT NULL, moved_to TEXT NOT NULL, seq BIGINT NOT NULL, at DOUBLE PRECISION NOT NULL, summary TEXT,
+    rev BIGINT, PRIMARY KEY (agent, worktree, path)
+);
+CREATE INDEX work_path ON work (path, at);
+CREATE INDEX work_agent ON work (agent, seq);
+CREATE INDEX work_seq ON work (seq);
+CREATE INDEX work_rev ON work (rev);
+CREATE TABLE claims (
+    id TEXT PRIMARY KEY, agent TEXT NOT NULL, pattern TEXT NOT NULL, intent TEXT NOT NULL,
+    acquired DOUBLE PRECISION NOT NULL, expires DOUBLE PRECISION NOT NULL, ttl DOUBLE PRECISION NOT NULL,
+    digest TEXT, token TEXT NOT NULL, freed_by TEXT NOT NULL, reason TEXT NOT NULL, rev BIGINT
+);
+CREATE INDEX claims_expires ON claims (expires);
+CREATE INDEX claims_agent ON claims (agent, freed_by);
+CREATE INDEX claims_rev ON claims (rev);
+CREATE TABLE notes (
+    key TEXT NOT NULL, revision BIGINT NOT NULL, text TEXT NOT NULL, agent TEXT NOT NULL,
+    at DOUBLE PRECISION NOT NULL, operation TEXT UNIQUE, rev BIGINT, PRIMARY KEY (key, revision)
+);
+CREATE INDEX notes_at ON notes (at);
+CREATE INDEX notes_rev ON notes (rev);
+"""
+
+# What never leaves this machine.
+_VIEWS_1 = """
+CREATE TABLE blobs (digest TEXT PRIMARY KEY, data BLOB NOT NULL);
+CREATE TABLE views (
+    agent TEXT, worktree TEXT, path TEXT, seen TEXT NOT NULL, studied TEXT NOT NULL, since INTEGER NOT NULL,
+    read_at REAL, PRIMARY KEY (agent, worktree, path)
+) WITHOUT ROWID;
+CREATE INDEX views_read ON views (read_at);
+CREATE TABLE files (
+    worktree TEXT, path TEXT, private INTEGER NOT NULL DEFAULT 0, rules TEXT, digest TEXT, stamp TEXT,
+    at REAL NOT NULL, PRIMARY KEY (worktree, path)
+) WITHOUT ROWID;
+CREATE INDEX files_at ON files (worktree, at);
+CREATE TABLE attempts (
+    agent TEXT, worktree TEXT, path TEXT, digest TEXT NOT NULL, since INTEGER NOT NULL, until REAL NOT NULL,
+    PRIMARY KEY (path, worktree, agent)
+) WITHOUT ROWID;
+CREATE TABLE calls (
+    agent TEXT, call TEXT, tool TEXT NOT NULL, worktree TEXT NOT NULL, started REAL NOT NULL, ended REAL,
+    detail TEXT NOT NULL, reflog INTEGER NOT NULL, PRIMARY KEY (agent, call)
+) WITHOUT ROWID;
+CREATE INDEX calls_ended ON calls (ended);
+CREATE TABLE marks (agent TEXT, key TEXT, value NOT NULL, PRIMARY KEY (agent, key)) WITHOUT ROWID;
+"""
+
+LOCAL = [("ledger and views", _LEDGER_1 + _VIEWS_1)]
+_SERVER_1 = """
+CREATE SEQUENCE revs;
+ALTER TABLE changes ALTER seq TYPE BIGINT, ALTER seq SET DEFAULT nextval('revs');
+"""
+TEAM = [("ledger", _LEDGER_1 + _SERVER_1)]

@@ -1,0 +1,114 @@
+"""This machine's new ledger rows, to the server. Everything that leaves the machine leaves here."""
+
+import os
+import zlib
+from functools import cache
+
+from briefing import git, jsonio
+from briefing import repo as repos
+from briefing.db import Database
+from briefing.peers import agents, claims, hunks, marks, versions, work
+from briefing.repo import Repo
+from briefing.team import project
+from briefing.team.rows import KEYS, Row, fetch, shifted
+from briefing.team.server import Server
+
+BATCH = 500
+_SENDING = -1  # a row that changes meanwhile goes back to NULL, and is sent again
+
+
+class Pusher:
+    def __init__(self, db: Database, repo: Repo) -> None:
+        self.db, self.repo = db, repo
+        self.origin, self.machine = marks.origin(db), project.machine(repo)
+        self.tracked = cache(self._tracked)
+        for item in work.select(db, f"rev IS NULL AND summary IS NULL LIMIT {BATCH}"):
+            work.summary(db, item)  # before the server's lock is taken, since it parses code
+
+    def push(self, server: Server) -> bool:
+        """Send one batch. Returns whether more is waiting."""
+        with server:
+            # Reading our rows under the server's lock keeps two syncs from sending them out of order.
+            with self.db:
+                batches = {table: self._take(table) for table in ("agents", "changes", "work", "claims", "notes")}
+            for table, rows in batches.items():
+                outgoing = [shifted(row, server.lead) for row in rows]
+                shared = [sent for row in outgoing if (sent := getattr(self, f"_{table}")(row, server))]
+                server.put_many(table, KEYS[table], [row | {"rev": None} for row in shared])
+            stamp(server)
+        with self.db:
+            for table, rows in batches.items():
+                where = " AND ".join(f"{column} = ?" for column in KEYS[table].split(", "))
+                for row in rows:
+                    key = (row[column] for column in KEYS[table].split(", "))
+                    self.db.run(f"UPDATE {table} SET rev = 0 WHERE rev = {row['rev']} AND {where}", *key)
+        return any(len(rows) == BATCH for rows in batches.values())
+
+    def _take(self, table: str) -> list[Row]:
+        ticket = _SENDING - int(marks.new_id()[:12], 16)
+        waiting = f"SELECT rowid FROM {table} WHERE rev IS NULL OR rev < 0 ORDER BY +rowid LIMIT {BATCH}"
+        self.db.run(f"UPDATE {table} SET rev = ? WHERE rowid IN ({waiting})", ticket)
+        return fetch(self.db, f"SELECT * FROM {table} WHERE rev = ? ORDER BY rowid", ticket)
+
+    def _tracked(self, worktree: str) -> dict[str, str]:
+        return git.index(repos.find(worktree) if os.path.isdir(worktree) else self.repo)
+
+    def _checkout(self, worktree: str) -> str:
+        return f"@{self.origin}/{zlib.crc32(os.fsencode(worktree)):08x}"
+
+    def _file_row(self, row: Row) -> tuple[Row | None, bool]:
+        """A row about a file as the team may see it, and whether its diff may go along."""
+        worktree, path = row["worktree"], row["path"]
+        repo = repos.find(worktree) if os.path.isdir(worktree) else self.repo
+        if row["agent"] == agents.NOBODY or versions.is_private(self.db, repo, path):
+            return None, False
+        return row | {"worktree": self._checkout(worktree)}, path in self.tracked(worktree)
+
+    def _agents(self, row: Row, server: Server) -> Row | None:
+        is_ours = row["id"] != agents.NOBODY and not row["machine"]
+        return row | {"machine": self.machine, "worktree": self._checkout(row["worktree"])} if is_ours else None
+
+    def _changes(self, row: Row, server: Server) -> Row | None:
+        shared, with_diff = self._file_row(row)
+        if shared:
+            del shared["seq"]
+            shared["diff"] = hunks.dump(hunks.refine(hunks.load(row["diff"]))) if with_diff and row["diff"] else None
+        return shared
+
+    def _work(self, row: Row, server: Server) -> Row | None:
+        shared, with_diff = self._file_row(row)
+        if shared:
+            summary = work.summary(self.db, work.Work(**{name: row[name] for name in work.Work.__annotations__}))
+            shared["summary"] = jsonio.dumps(
+                (summary if with_diff else work.Summary(summary.added, summary.removed)).row()
+            )
+        return shared
+
+    def _claims(self, row: Row, server: Server) -> Row | None:
+        """A claim that has ended on the server comes back only if nobody freed it or has taken its place."""
+        known = claims.select(server, "id = ?", row["id"])
+        if known and known[0].freed_by:
+            return None
+        is_held = known and known[0].expires > server.now()
+        holder = agents.get(self.db, row["agent"])
+        if not is_held and row["expires"] > server.now() and claims.conflicts(server, holder, [row["pattern"]]):
+            row["expires"] = server.now()
+        return row | {"digest": None, "token": ""}
+
+    def _notes(self, row: Row, server: Server) -> Row:
+        """Notes from before the team store was set up keep their text, under another key if theirs is taken."""
+        sql = (
+            "SELECT 1 FROM notes WHERE key = ? AND agent NOT IN (SELECT id FROM agents WHERE starts_with(worktree, ?))"
+        )
+        if not server.value(sql, row["key"], f"@{self.origin}/"):
+            return row | {"operation": None}
+        renamed = f"{row['key'][:70]}@{self.origin[:6]}"
+        self.db.run(
+            "UPDATE notes SET key = ?, rev = 0 WHERE key = ? AND revision = ?", renamed, row["key"], row["revision"]
+        )
+        return row | {"key": renamed, "operation": None}
+
+
+def stamp(server: Server) -> None:
+    """Give the rows of this transaction their place in the order that others pull by."""
+    server.run("; ".join(f"UPDATE {table} SET rev = nextval('revs') WHERE rev IS NULL" for table in KEYS))

@@ -1,0 +1,21 @@
+"""Ledger rows as they pass between this machine and the server."""
+
+from typing import Any
+
+from briefing.db import Database
+
+Row = dict[str, Any]
+# In the order of a pull: an agent is never missing for a row that names it.
+KEYS = {"changes": "uid", "work": "agent, worktree, path", "claims": "id", "notes": "key, revision", "agents": "id"}
+_TIMES = ("started", "seen", "wrote", "ended", "at", "acquired", "expires")
+
+
+def fetch(db: Database, sql: str, *values: object) -> list[Row]:
+    cursor = db.run(sql, *values)
+    names = [column[0] for column in cursor.description]
+    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
+
+
+def shifted(row: Row, seconds: float) -> Row:
+    """A row with its times on another clock."""
+    return row | {name: row[name] + seconds for name in _TIMES if row.get(name) is not None}
