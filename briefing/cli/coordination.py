@@ -1,0 +1,136 @@
+"""claim, release and note."""
+
+import os
+import re
+import sys
+from contextlib import AbstractContextManager
+
+import click
+
+from briefing.app import coordination, identity, reports
+from briefing.app.session import Session
+from briefing.cli import output
+from briefing.compose import guard as messages
+from briefing.errors import BriefingError
+from briefing.peers import claims, marks, notes
+from briefing.text import duration, one_line, some
+
+AS = click.option(
+    "--as", "name", metavar="NAME", help="Who you are. In an agent's shell, a name to show beside its session."
+)
+
+
+def _acting(name: str | None, read_only: bool = False) -> AbstractContextManager[Session]:
+    return coordination.acting(os.getcwd(), lambda db: identity.of_shell(db, name, sys.stdout.isatty())[0], read_only)
+
+
+def _seconds(ctx: click.Context, option: click.Parameter, value: str) -> float:
+    match = re.fullmatch(r"(\d{1,6}(?:\.\d+)?) ?(s|m|min|h|)", value)
+    seconds = float(match[1]) * {"s": 1, "h": 3600}.get(match[2], 60) if match else 0
+    if not 0 < seconds <= claims.LONGEST_TTL:
+        raise click.BadParameter("give minutes, or a time such as 90s, 45m or 2h, up to 24h.")
+    return seconds
+
+
+def _held(session: Session, conflicts: list[coordination.Conflict]) -> str:
+    return "\n".join(dict.fromkeys(messages.held(claim, holder, session.now) for _, claim, holder in conflicts))
+
+
+@click.command()
+@click.argument("paths", nargs=-1, required=True, type=click.Path(), metavar="PATH...")
+@click.option("--intent", default="", metavar="TEXT", help="What you are doing, for the others to read.")
+@click.option(
+    "--ttl",
+    default="30m",
+    callback=_seconds,
+    show_default=True,
+    metavar="TIME",
+    help="How long it lasts without an edit.",
+)
+@click.option("--check", is_flag=True, help="Only report overlaps with others' claims.")
+@AS
+def claim(paths: tuple[str, ...], intent: str, ttl: float, check: bool, name: str | None) -> None:
+    """Claim files, folders or patterns: all of them, or none."""
+    if not check and not intent.strip():
+        raise click.UsageError("Say what the claim is for with --intent TEXT.")
+    with _acting(name, read_only=check) as session:
+        patterns = [coordination.pattern_of(session, path) for path in paths]
+        is_certain = identity.of_shell(session.db, name, sys.stdout.isatty())[1]
+        token = "" if is_certain else marks.new_id()
+        conflicts = (
+            coordination.overlaps(session, patterns)
+            if check
+            else coordination.claim(session, patterns, intent, ttl, token)
+        )
+    named = some([one_line(pattern) for pattern in dict.fromkeys(patterns)], 10)
+    if conflicts:
+        output.line(_held(session, conflicts) + ("" if check else f"\nNothing was claimed. {messages.INSTEAD}"))
+        sys.exit(1)
+    if check:
+        output.line(f"No other claim overlaps {named}.")
+    else:
+        lasting = duration(ttl) if ttl >= 60 else f"{ttl:g} s"
+        output.line(
+            f"Claimed {named} for {lasting}, as {session.agent.label}."
+            + (f" ({identity.TOKEN}{token})" if token else "")
+        )
+
+
+@click.command()
+@click.argument("paths", nargs=-1, type=click.Path(), metavar="[PATH]...")
+@click.option("--force", is_flag=True, help="Free others' claims too. This is logged, and they are told.")
+@click.option("--reason", default="", metavar="TEXT", help="Why, for --force.")
+@AS
+def release(paths: tuple[str, ...], force: bool, reason: str, name: str | None) -> None:
+    """Free your claims on some paths, or all of them."""
+    if force and not (paths and reason.strip()):
+        raise click.UsageError("--force needs the paths to free, and --reason TEXT for their holder.")
+    with _acting(name) as session:
+        freed, kept = coordination.release(
+            session, [coordination.pattern_of(session, path) for path in paths], force, reason
+        )
+    if freed:
+        output.line(f"Released {some([one_line(claim.pattern) for claim in freed], 10)}.")
+    elif kept:
+        is_own = kept[0][1].agent == session.agent.id
+        step = (
+            "That claim is yours, and wider: release it by its own name."
+            if is_own
+            else "To free it all the same, add --force --reason TEXT."
+        )
+        raise BriefingError(f"{_held(session, kept)} {step}")
+    else:
+        output.line(f"{session.agent.label} holds no claim{' there' * bool(paths)}.")
+
+
+@click.command()
+@click.argument("key")
+@click.argument("text", required=False)
+@click.option(
+    "--revision",
+    type=click.IntRange(0, 2**62),
+    default=0,
+    metavar="N",
+    help="The revision that your text is based on; none for a new note.",
+)
+@click.option("--operation-id", metavar="ID", help="Makes a retry safe: the same write returns the first result.")
+@AS
+@output.FORMAT
+def note(key: str, text: str | None, revision: int, operation_id: str | None, name: str | None, format_: str) -> None:
+    """Read a shared note, or write it if TEXT is given."""
+    with _acting(name, read_only=text is None) as session:
+        found = (
+            notes.get(session.db, key)
+            if text is None
+            else coordination.write_note(session, key, text, revision, operation_id)
+        )
+        if found is None:
+            raise BriefingError(f"There is no note named {one_line(key)}. `briefing status` lists the recent ones.")
+        row = reports.note_row(session.db, found)
+    if format_ == "json":
+        output.as_json(row)
+    elif text is None:
+        quoted = "".join(f"\n> {line}" for line in row["text"].replace("##[", "## [").split("\n"))
+        output.line(f"Note {row['key']}, revision {row['revision']}, by {row['author']} at {row['time']}:{quoted}")
+    else:
+        output.line(f"Stored {row['key']} as revision {row['revision']}.")
