@@ -4,6 +4,7 @@ import sys
 import pytest
 from hypothesis import HealthCheck, settings
 
+from benchmarks.postgres import Postgres, programs
 from tests.support import Project
 
 settings.register_profile(
@@ -38,3 +39,11 @@ def project(tmp_path):
 def code(project):
     """A project with one committed source file."""
     return project.add_code()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    if os.name != "posix" or not programs():
+        (pytest.fail if os.environ.get("REQUIRE_POSTGRES") else pytest.skip)("the team tests need PostgreSQL's server")
+    with Postgres() as server:
+        yield server

@@ -38,7 +38,9 @@ def parse(payload: dict[str, Any], name: str) -> Event | None:
         return None
     event = common.event_of("gemini", _KINDS[name], name, payload)
     if event.kind not in common.TOOL_KINDS:
-        return event.but(heard=event.source != "clear")  # it discards the start text after /clear
+        return event.but(
+            heard=(event.kind, event.source) != ("start", "clear")
+        )  # it discards the start text after /clear
     tool, given, result = (string(payload, "tool_name"), payload.get("tool_input"), payload.get("tool_response"))
     if isinstance(result, dict) and result.get("error"):
         event = event.but(kind="failed")

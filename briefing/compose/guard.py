@@ -25,7 +25,7 @@ def diff(hunks: list[Hunk], labels: Sequence[str] = ()) -> str:
         label = one_line("".join(labels[number : number + 1]), 60)
         lines.append(f"@@ line {hunk.at + 1}" + (f", {label}" if label else ""))
         parts = ((" ", hunk.above[-1:]), ("-", hunk.old), ("+", hunk.new), (" ", hunk.below[:1]))
-        lines += [sign + visible(line.rstrip("\n"), keep="\t") for sign, part in parts for line in part]
+        lines += [sign + visible(line.rstrip("\n"), keep="\t") for sign, part in parts for line in part if line]
     return "\n".join(lines)
 
 

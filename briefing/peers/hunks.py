@@ -8,6 +8,7 @@ from briefing import jsonio
 from briefing.value import Value
 
 CONTEXT = 3
+EDGE = ""  # in a hunk's context, the start or the end of the file
 MOST_TO_LOCATE = 200
 
 
@@ -43,9 +44,8 @@ def span(old: str, new: str) -> list[Hunk]:
     while tail < shorter - head and a[-1 - tail] == b[-1 - tail]:
         tail += 1
     end = len(a) - tail
-    hunk = Hunk(
-        head, head, a[head:end], b[head : len(b) - tail], a[max(0, head - CONTEXT) : head], a[end : end + CONTEXT]
-    )
+    above, below = [EDGE, *a[max(0, head - CONTEXT) : head]][-CONTEXT:], [*a[end : end + CONTEXT], EDGE][:CONTEXT]
+    hunk = Hunk(head, head, a[head:end], b[head : len(b) - tail], above, below)
     return [hunk] if hunk.old or hunk.new else []
 
 
@@ -154,13 +154,13 @@ def missing(hunks: list[Hunk], text: str) -> list[Hunk]:
     """The hunks that `text` lacks, each placed where it would apply."""
     if len(hunks) > MOST_TO_LOCATE:
         return [hunk.but(at=hunk.start) for hunk in hunks]
-    haystack = _joined(split(text))
+    haystack = _joined([EDGE, *split(text), EDGE])
     placed = ((hunk, _place(hunk, haystack)) for hunk in hunks)
     return [hunk.but(at=at) for hunk, at in placed if at is not None]
 
 
 def _joined(lines: list[str]) -> str:
-    return "\n" + "".join(line.rstrip() + "\n" for line in lines)
+    return "\n" + "".join(line.rstrip() + "\n" if line else "\0\n" for line in lines)
 
 
 def _place(hunk: Hunk, haystack: str) -> int | None:
@@ -168,21 +168,22 @@ def _place(hunk: Hunk, haystack: str) -> int | None:
     for up, down in ((CONTEXT, CONTEXT), (1, 1), (1, 0), (0, 1), (0, 0)):
         above, below = hunk.above[-up:] if up else [], hunk.below[:down]
         old, new = (
-            _nearest(haystack, above + side + below, hunk.at) if side or (above and below) else None
-            for side in (hunk.old, hunk.new)
+            _nearest(haystack, above, side + below, wanted) if side or (above and below) else None
+            for side, wanted in ((hunk.old, hunk.start), (hunk.new, hunk.at))
         )
-        if old is not None and (new is None or (abs(old - hunk.at) < abs(new - hunk.at))):
-            return old + len(above)
-        if new is not None and (above or below or not hunk.above + hunk.below or len("".join(hunk.new)) > 20):
-            return None if old != new or len(hunk.new) >= len(hunk.old) else old + len(above)
+        if old is not None and (new is None or abs(old - hunk.start) < abs(new - hunk.at)):
+            return old
+        if new is not None and (above or below or len("".join(hunk.new)) > 20):
+            return None
     if not hunk.new:
         return None
-    anchor = _nearest(haystack, hunk.above[-1:], hunk.start) if hunk.above else None
-    return hunk.start if anchor is None else anchor + 1
+    anchor = _nearest(haystack, hunk.above[-1:], [], hunk.start) if hunk.above else None
+    return hunk.start if anchor is None else anchor
 
 
-def _nearest(haystack: str, lines: list[str], wanted: int) -> int | None:
-    needle, best, line, at = _joined(lines), None, 0, 0
+def _nearest(haystack: str, above: list[str], lines: list[str], wanted: int) -> int | None:
+    """The index, nearest to `wanted`, at which `lines` stand with `above` before them."""
+    needle, best, line, at = _joined(above + lines), None, len(above) - 1, 0
     while (found := haystack.find(needle, at + bool(best is not None))) >= 0:
         line, at = line + haystack.count("\n", at, found), found
         if best is not None and abs(line - wanted) >= abs(best - wanted):

@@ -1,0 +1,160 @@
+"""The benchmarks that keep something running: the MCP server, a month of work, and a team's server."""
+
+import json
+import os
+import random
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from unittest.mock import patch
+
+from anyio.from_thread import start_blocking_portal
+from mcp import Client, StdioServerParameters
+
+from benchmarks import inputs, timing
+from benchmarks.postgres import Postgres
+from benchmarks.timing import event, interleaved, run, table
+from briefing import hook
+from briefing import repo as repos
+from briefing.peers import agents, claims
+from briefing.team import push, server
+
+_FILE = {"filePath": "app.py"}
+_TOOLS = {
+    "propose_file_access": _FILE | {"intent": "x"},
+    "verify_file_lock": _FILE,
+    "guarded_write": _FILE | {"content": inputs.SOURCE},
+    "list_locks": {},
+    "release_file_access": _FILE,
+    "force_unlock": _FILE | {"reason": "x"},
+    "complete_job": {},
+    "update_shared_context": {"key": "k", "text": "x"},
+    "get_shared_context": {},
+    "get_briefing": {},
+    "search_decisions": {"query": "invoice"},
+    "get_decision": {"id": "7"},
+}
+
+
+def mcp_rows(bench, roots):
+    def column(root):
+        began = time.perf_counter()
+        parameters = StdioServerParameters(command=str(bench.briefing), args=["mcp"], cwd=root, env=dict(os.environ))
+        with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(parameters)) as client:
+
+            def call(name):
+                began = time.perf_counter()
+                assert not portal.call(client.call_tool, name, _TOOLS[name]).is_error
+                return time.perf_counter() - began
+
+            return [1000 * (time.perf_counter() - began), *interleaved([partial(call, name) for name in _TOOLS], 5, 1)]
+
+    return [
+        (f"MCP: {name}", *cells) for name, *cells in zip(["server start", *_TOOLS], *map(column, roots), strict=True)
+    ]
+
+
+def month(bench):
+    """8 agents, each with a new session and 100 edits a day, in this process and on a clock that runs ahead."""
+    root, chance, real, rows = bench.project(100, name="month"), random.Random(1), time.time, []
+    for number in range(200):
+        (root / f"f{number}.py").write_text(inputs.SOURCE * 3)
+
+    def send(name, session, **fields):
+        assert "systemMessage" not in hook.answer(["claude"], json.dumps(event(root, name, session, **fields)).encode())
+
+    for day in range(1, 31):
+        for agent in range(8):
+            with patch("time.time", lambda ahead=day * 86_400 + agent * 3600: real() + ahead):
+                send("SessionStart", session := f"{day}-{agent}")
+                for file in (root / f"f{number}.py" for number in chance.sample(range(200), 20)):
+                    send("PostToolUse", session, tool_name="Read", tool_input={"file_path": str(file)})
+                    for _ in range(5):
+                        lines = file.read_text().split("\n")
+                        lines[5 * chance.randrange(180) + 1] = f"    total = {chance.random()}"
+                        file.write_text("\n".join(lines))
+                        send("PostToolUse", session, tool_name="Edit", tool_input={"file_path": str(file)})
+                send("SessionEnd", session)
+        if day % 5 == 0:
+            rows.append(f"{sum(path.stat().st_size for path in (root / '.git/briefing').glob('store.db*')) / 1e6:.1f}")
+    table("The store over a month of 8 agents and 24,000 edits", ["Day", *map(str, range(5, 31, 5))], [("MB", *rows)])
+
+
+def _fill_server(db):
+    now = db.now()
+    db.run(
+        "INSERT INTO agents (id, client, machine, worktree, branch, started, seen, wrote, rev) "
+        "SELECT 'claude:' || n, 'claude', 'host ' || n, '@far/' || n, 'b' || n, ?, ?, ?, nextval('revs') FROM generate_series(0, 199) n",
+        now,
+        now,
+        now,
+    )
+    db.run("SET statement_timeout = 0")
+    db.run(
+        "INSERT INTO changes (uid, agent, worktree, branch, path, tool, old, new, moved_to, at, diff, rev) "
+        "SELECT 'u' || n, 'claude:' || mod(n, 200), '@far/' || mod(n, 200), 'b', 'old/' || mod(n, 4000) || '.py', 'edit', "
+        "md5(n::text), md5((n + 1)::text), '', ?, ?, nextval('revs') FROM generate_series(1, 1000000) n",
+        now,
+        diff := json.dumps([[1, 1, ["    total = 1\n"], ["    total = 2\n"], ["def f():\n"], ["    return total\n"]]]),
+    )
+    db.run(
+        "INSERT INTO work SELECT agent, worktree, path, branch, old, new, '', seq, at, ?, nextval('revs') "
+        "FROM changes ORDER BY seq DESC LIMIT 4000",
+        json.dumps([1, 1, ["f"], [], diff]),
+    )
+    db.run("ANALYZE")
+
+
+def team(bench):
+    with Postgres() as postgres:
+        sides = [
+            (bench.project(100, name=name), {"BRIEFING_STORE": postgres.url, "BRIEFING_PROJECT": name})
+            for name in ("empty", "full")
+        ]
+        repo = repos.find(str(sides[1][0]))
+        with patch.dict(os.environ, sides[1][1]), server.connected(repo) as db:
+            _fill_server(db)
+            size = db.value("SELECT pg_database_size(current_database())") / 1e6
+        for root, env in sides:
+            run([bench.briefing, "doctor"], root, env=env)
+        cases = {
+            "start (syncs)": bench.start,
+            "prompt (syncs)": lambda root, env: run(
+                bench.hook, root, event(root, "UserPromptSubmit", "editor", prompt="Go on"), env
+            )[0],
+            "edit, both (within 5 s of a sync)": bench.edit,
+            "read": lambda root, env: timing.read(root, bench.hook, env),
+            "stop (syncs)": lambda root, env: run(bench.hook, root, event(root, "Stop", "editor"), env)[0],
+        }
+        rows = [
+            (name, *interleaved([partial(case, *side) for side in sides], bench.rounds // 2))
+            for name, case in cases.items()
+        ]
+        table(
+            "Hooks with a team server, ms",
+            ["", "Empty", "200 agents, a million rows", "Ratio"],
+            [(*row, f"{row[2] / row[1]:.2f}x") for row in rows],
+        )
+
+        def take(number):
+            with server.connected(repo) as db, db:
+                claims.take(
+                    db,
+                    agents.touch(db, agents.of_session("claude", str(number % 200))),
+                    [f"{number % 200}.py"],
+                    "x",
+                    60,
+                )
+                push.stamp(db)
+
+        began = time.perf_counter()
+        with patch.dict(os.environ, sides[1][1]), ThreadPoolExecutor(16) as pool:
+            list(pool.map(take, range(800)))
+        print(
+            f"\nThe database takes {size:.0f} MB. 16 clients make {800 / (time.perf_counter() - began):.0f} claims a second, each on a new connection."
+        )
+
+        with patch.dict(os.environ, sides[0][1]):
+            postgres.stop()
+            times = [1000 * cases["prompt (syncs)"](*sides[0]) for _ in range(2)]
+        print(f"With the server stopped, the first prompt takes {times[0]:.0f} ms and the next {times[1]:.0f} ms.")

@@ -1,0 +1,171 @@
+"""Times briefing beside edit-guard, and prints Markdown: python -m benchmarks.run [SECTION...] [--rounds N]"""
+
+import argparse
+import os
+import platform
+import shutil
+import sys
+import tempfile
+import time
+from functools import cache, partial
+from pathlib import Path
+
+from benchmarks import inputs, long_run, timing
+from benchmarks.stress import shell
+from benchmarks.timing import event, interleaved, run, table
+
+
+class Bench:
+    def __init__(self, scratch, rounds):
+        self.scratch, self.rounds = scratch, rounds
+        self.briefing = timing.install(scratch / "ours", f"{timing.ROOT}[team]") / "briefing"
+        self.guard = timing.install(scratch / "theirs", "edit-guard==0.2.0") / "edit-guard"
+        self.hook = [self.briefing, "hook", "claude"]
+        self.project = cache(self._project)
+        os.environ["HOME"] = str(scratch)
+
+    def _project(self, records, files=40, log_entries=0, events=0, name=""):
+        root = inputs.project(
+            self.scratch / f"{records}-{files}-{log_entries}-{events}{name}", records, files, log_entries
+        )
+        time.sleep(0.05)
+        timing.read(root, self.hook)
+        if events:
+            inputs.fill_store(root, events)
+        return root
+
+    def start(self, root, env=None):
+        return run(self.hook, root, event(root, "SessionStart"), env)[0]
+
+    def edit(self, root, env=None):
+        return timing.edit(root, self.hook, self.hook, env)
+
+    def command(self, root, *arguments):
+        return run([self.briefing, *arguments], root)[0]
+
+    def cold(self, root, *arguments):
+        shutil.rmtree(root / ".git/briefing/cache", ignore_errors=True)
+        return self.command(root, *arguments)
+
+
+def start(bench):
+    def row(records):
+        root = bench.project(records)
+        theirs = [bench.guard, "inject", "--session-start"]
+        a, b = interleaved(
+            [partial(bench.start, root), lambda: run(theirs, root, event(root, "SessionStart"))[0]], bench.rounds
+        )
+        return records, a, b, f"{a / b:.2f}x", timing.peak_megabytes(bench.hook, root, event(root, "SessionStart"))
+
+    table(
+        "Session start, warm",
+        ["Records", "briefing, ms", "edit-guard, ms", "Ratio", "Peak MB"],
+        map(row, (10, 100, 1000)),
+    )
+
+
+def edits(bench):
+    def row(events):
+        ours, theirs = bench.project(100, events=events), bench.project(100, events=events, name="theirs")
+        env = {"EDIT_GUARD_DIR": str(theirs / ".git/edit-guard")}
+        timing.read(theirs, [bench.guard, "hook", "--observe"], env, name="PreToolUse")
+        log = theirs / ".git/edit-guard/writes.jsonl"
+        line = log.read_text()
+        log.write_text(
+            "".join(line.replace("editor", f"past-{n % 8}").replace("app.py", f"{n % 997}.py") for n in range(events))
+            + line
+        )
+        other = partial(timing.edit, theirs, [bench.guard, "hook"], [bench.guard, "hook", "--post-write"], env)
+        a, b = interleaved([partial(bench.edit, ours), other], bench.rounds)
+        return events, a, b, f"{a / b:.2f}x"
+
+    table(
+        "Both hooks of an edit, with 100 records",
+        ["Past events", "briefing, ms", "edit-guard, ms", "Ratio"],
+        map(row, (0, 2000, 15_000)),
+    )
+
+
+def interfaces(bench):
+    roots = {
+        "10 records": bench.project(10),
+        "A million events": bench.project(10, events=1_000_000),
+        "50,000 files": bench.project(10, files=50_000),
+        "10,000 records": bench.project(10_000),
+        "3 MB log": bench.project(0, log_entries=1300),
+    }
+
+    def hook(name, **fields):
+        return lambda root: run(bench.hook, root, event(root, name, "editor", **fields))[0]
+
+    def command(*arguments):
+        return lambda root: bench.command(root, *arguments)
+
+    def after_git_add(root):
+        shell(root, "date +%N > added.txt && git add added.txt")
+        return bench.start(root)
+
+    bash = {"tool_name": "Bash", "tool_input": {"command": "make"}}
+    warm = {
+        "hook: start": bench.start,
+        "hook: prompt": hook("UserPromptSubmit", prompt="Add a retry to the invoice export and run the tests"),
+        "hook: read": lambda root: timing.read(root, bench.hook),
+        "hook: edit, both": bench.edit,
+        "hook: shell, both": lambda root: hook("PreToolUse", **bash)(root) + hook("PostToolUse", **bash)(root),
+        "hook: stop": hook("Stop"),
+        "inject": command("inject"),
+        "inject --no-peers (click)": command("inject", "--no-peers"),
+        **{
+            text: command(*text.split())
+            for text in ("list", "list invoice", "show 7", "check", "status", "log", "diff app.py")
+        },
+        "claim": command("claim", "docs/", "--intent", "x"),
+        "release": command("release"),
+        "note": command("note", "plan"),
+        "doctor": command("doctor"),
+        "hook: start after git add": after_git_add,
+    }
+    rows = [
+        (name, *interleaved([partial(case, root) for root in roots.values()], max(5, bench.rounds // 3), 2))
+        for name, case in warm.items()
+    ]
+    rows += long_run.mcp_rows(bench, roots.values())
+    rows += [("inject, cold", *(1000 * bench.cold(root, "inject") for root in roots.values()))]
+    table("Every interface, ms", ["", *roots], rows)
+    click, bare = interleaved(
+        [lambda p=p: run([bench.briefing.with_name("python"), "-c", p], ".")[0] for p in ("import click", "")], 9
+    )
+    print(f"\nAn empty interpreter takes {bare:.0f} ms, and importing click {click - bare:.0f} ms more.")
+
+
+def preview(bench):
+    root = bench.project(1000, name="preview")
+    (root / "docs/adr/01001-record.md").write_text(inputs.record(1001))
+    shell(root, "git add -A && git -c user.name=x -c user.email=x@example.com commit -qm more")
+    a, b = interleaved(
+        [partial(bench.command, root, "preview", "--base", "HEAD~"), partial(bench.cold, root, "inject")], 3, 0
+    )
+    table("Preview of 1,000 records", ["preview --base, ms", "Cold inject, ms", "Ratio"], [(a, b, f"{a / b:.2f}x")])
+
+
+SECTIONS = {section.__name__: section for section in (start, edits, preview, interfaces, long_run.month, long_run.team)}
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", metavar="SECTION", help=", ".join(SECTIONS))
+    parser.add_argument("--rounds", type=int, default=40)
+    options = parser.parse_args()
+    for name in [
+        name for name in os.environ if name.startswith(("PYTHON", "BRIEFING_", "CLAUDE", "CODEX_", "XDG_", "GIT_"))
+    ]:
+        del os.environ[name]
+    print(f"Python {sys.version.split()[0]}, {platform.system()} {platform.machine()}, {os.cpu_count()} cores")
+    with tempfile.TemporaryDirectory() as scratch:
+        bench = Bench(Path(scratch), options.rounds)
+        for name in options.sections or SECTIONS:
+            SECTIONS[name](bench)
+
+
+if __name__ == "__main__":
+    main()
