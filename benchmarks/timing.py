@@ -17,7 +17,7 @@ _ids = count()
 
 def install(folder, requirement):
     """A byte-compiled copy in an environment of its own, on this interpreter."""
-    uv = [find_uv_bin(), "--quiet", "--native-tls"]
+    uv = [find_uv_bin(), "--quiet"]
     subprocess.run([*uv, "venv", "--python", sys.executable, folder], check=True)
     subprocess.run(
         [*uv, "pip", "install", "--python", folder, "--compile-bytecode", "--reinstall", requirement], check=True

@@ -13,7 +13,8 @@ from briefing.text import one_line, some, suggestion
 
 def slug(title: str, length: int) -> str:
     words = re.findall(r"[^\W_]+", title)
-    telling = [word for word in words if len(word) > 3 or not word[1:].islower()] or words
+    telling = [word for word in words if len(word) > 3 or word.isupper() or not word.isascii()]
+    telling = telling if len(telling) >= length and length < 4 else words
     return "-".join(telling[:length]).lower()[: 14 * length] or "record"
 
 

@@ -20,7 +20,7 @@ OPTIONS = {
         "args": ["--approval-mode", "yolo", "-m", "gemini-2.5-pro"],
         "env": {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
     },
-    "copilot": {"args": ["--trust-folder", "--allow-all-tools"]},
+    "copilot": {"args": ["--trust-folder", "--allow-all-tools", "--add-dir", str(Path(BRIEFING).parent)]},
 }
 
 
@@ -193,7 +193,6 @@ def test_a_claim_from_the_agents_shell_is_its_own(shop, client, tool):
         "input": {"command": f"{shlex.quote(BRIEFING)} claim app.py --intent x", "description": "Claim"},
     }
     [result] = play(client, shop, {"steps": [claim, read(client), edit(client, "first = 11", "first = 0")]})
-    print(result["output"])
     assert f"for 30 min, as {client}" in sent(result)
     assert "first = 0" in shop.read("app.py")
 
