@@ -11,9 +11,9 @@ from pathlib import Path
 from benchmarks.stress import BRIEFING, repository, shell
 
 FLOORS = {
-    **{"found": 97, "title": 95, "status": 96, "gist": 88, "all": 82, "non_decisions_left_out": 95},
-    **{"record_not_split": 98, "dead_kept_out_of_force": 100, "live_not_buried": 100},
-    **{"related": 80, "unrelated": 95},
+    "found": 97, "title": 95, "status": 96, "gist": 88, "all": 82, "non_decisions_left_out": 95,
+    "record_not_split": 98, "dead_kept_out_of_force": 100, "live_not_buried": 100,
+    "related": 80, "unrelated": 95,
 }
 
 
@@ -27,7 +27,7 @@ def prompts(corpus):
     right, tried = Counter(), Counter()
     lines = Path(__file__).with_name("prompts.tsv").read_text(encoding="utf-8").splitlines()[1:]
     with tempfile.TemporaryDirectory() as scratch:
-        for number, (half, name, word, prompt) in enumerate(line.split("\t") for line in lines):
+        for number, (name, word, prompt) in enumerate(line.split("\t") for line in lines):
             root = Path(scratch, name)
             if not root.exists():
                 shell(shutil.copytree(corpus / "repos" / name, root), "chmod -R u+w .")
@@ -40,11 +40,10 @@ def prompts(corpus):
             titles = [line for line in told.splitlines() if line.startswith("- ")]
             is_right = not told if word == "-" else any(word in title for title in titles)
             if not is_right:
-                print(f"miss ({half}): {prompt} -> {[title[:60] for title in titles]}")
+                print(f"miss: {prompt} -> {[title[:60] for title in titles]}")
             kind = "unrelated" if word == "-" else "related"
-            for key in (kind, f"{kind}, {half} half"):
-                tried[key] += 1
-                right[key] += is_right
+            tried[kind] += 1
+            right[kind] += is_right
     return {key: round(100 * right[key] / tried[key], 1) for key in sorted(tried)}
 
 

@@ -85,6 +85,7 @@ def fill_store(root, events, agents=8):
             ),
         )
         db.execute(
-            "INSERT OR IGNORE INTO work SELECT agent, worktree, path, branch, old, new, '', max(seq), at, NULL, 0 "
-            "FROM changes GROUP BY agent, path"
+            "INSERT OR IGNORE INTO work SELECT agent, worktree, path, branch, old, new, '', max(seq), at, ?, 0 "
+            "FROM changes GROUP BY agent, path",
+            (json.dumps([1, 1, ["f"], [], diff]),),
         )

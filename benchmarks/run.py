@@ -7,7 +7,7 @@ import shutil
 import sys
 import tempfile
 import time
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 
 from benchmarks import inputs, long_run, timing
@@ -21,13 +21,13 @@ class Bench:
         self.briefing = timing.install(scratch / "ours", f"{timing.ROOT}[team]") / "briefing"
         self.guard = timing.install(scratch / "theirs", "edit-guard==0.2.0") / "edit-guard"
         self.hook = [self.briefing, "hook", "claude"]
-        self.project = cache(self._project)
         os.environ["HOME"] = str(scratch)
 
-    def _project(self, records, files=40, log_entries=0, events=0, name=""):
-        root = inputs.project(
-            self.scratch / f"{records}-{files}-{log_entries}-{events}{name}", records, files, log_entries
-        )
+    def project(self, records, files=40, log_entries=0, events=0, name=""):
+        root = self.scratch.resolve() / f"{records}-{files}-{log_entries}-{events}{name}"
+        if root.exists():
+            return root
+        inputs.project(root, records, files, log_entries)
         time.sleep(0.05)
         timing.read(root, self.hook)
         if events:

@@ -28,7 +28,8 @@ def repository(root, files=()):
     for name in files:
         (root / name).write_text("start\n")
     shell(
-        root, "git init -q && git add -A && git -c user.name=x -c user.email=x@example.com commit -qm x --allow-empty"
+        root,
+        "git init -q && git config gc.auto 0 && git add -A && git -c user.name=x -c user.email=x@example.com commit -qm x --allow-empty",
     )
     return root.resolve()
 

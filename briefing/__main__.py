@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import sys
 
@@ -18,6 +19,7 @@ def main() -> None:
 
 
 def _hook(arguments: list[str]) -> None:
+    gc.set_threshold(50_000)  # a hook is over before collecting would pay
     output = ""
     try:
         from briefing import hook

@@ -77,3 +77,10 @@ def write(path: str, data: bytes, mode: int = 0o666, durable: bool = True) -> No
     finally:
         if os.path.exists(draft):
             os.unlink(draft)
+
+
+def digest(data: bytes) -> str:
+    """Names some content. `hashlib` would load OpenSSL, a tenth of a hook's time."""
+    from blake3 import blake3
+
+    return blake3(data).hexdigest(16)

@@ -62,15 +62,13 @@ def _git_dir(folder: str) -> str:
 
 
 def _outside_git(folders: list[str]) -> Repo:
-    from hashlib import sha256
-
     home = os.path.realpath(os.path.expanduser("~"))
     below_home = folders[: folders.index(home)] if home in folders else folders[:-1]
     marked = [f for f in below_home if any(os.path.exists(os.path.join(f, m)) for m in _PROJECT_MARKS)]
     root = marked[0] if marked else folders[0]
     if os.path.basename(root) == "docs" and os.path.dirname(root) in marked:
         root = os.path.dirname(root)
-    return Repo(root, "", "", os.path.join(user_state(), sha256(os.fsencode(root)).hexdigest()[:16]))
+    return Repo(root, "", "", os.path.join(user_state(), disk.digest(os.fsencode(root))[:16]))
 
 
 def user_state() -> str:

@@ -246,7 +246,7 @@ def imports(project, payload, *arguments):
 
 
 ALLOWED = {
-    *("briefing", "jiter", "sqlite3", "hashlib", "zlib", "select", "__future__", "itertools"),
+    *("briefing", "jiter", "sqlite3", "blake3", "gc", "zlib", "select", "__future__", "itertools"),
     *("datetime", "math", "collections", "functools", "keyword", "operator", "reprlib", "types"),  # sqlite3's own
 }
 

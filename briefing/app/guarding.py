@@ -33,7 +33,7 @@ def before_edit(session: Session, edits: Sequence[Edit]) -> str:
                 refusals += contest.settle(session, edit, repo, path, version, len("".join(refusals).encode()))
         if not refusals:
             for (_, repo, path), version in zip(located, current, strict=True):
-                calls.reserve(db, me, repo, path, version)
+                calls.reserve(db, me, repo, path, versions.keep(db, version), views.last_seq(db))
     return "\n\n".join(refusals)
 
 

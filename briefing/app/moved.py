@@ -5,7 +5,6 @@ from __future__ import annotations
 from briefing.app.notices import Notice
 from briefing.app.session import Session
 from briefing.peers import agents, versions, work
-from briefing.peers.definitions import is_code
 from briefing.peers.hunks import squeezed
 from briefing.text import one_line, words
 
@@ -24,29 +23,29 @@ def is_telling(name: str) -> bool:
     return len(name) >= (5 if is_compound else 6) and name not in _COMMON and not name.startswith("__")
 
 
-def notices(session: Session, peers_wrote: bool) -> list[Notice]:
-    db, me = session.db, session.agent.id
-    recent = work.select(
-        db, "seq > (SELECT max(seq) FROM work) - 200 AND +at > ? ORDER BY seq DESC", session.peer_horizon
-    )
-    theirs = [item for item in recent if item.agent != me and item.old and is_code(item.path)][:30]
-    if not theirs:
-        return []
+def notices(session: Session, candidates: list[work.Work], peers_wrote: bool) -> list[Notice]:
+    db = session.db
     used = set(filter(is_telling, words(session.written + (_written_earlier(session) if peers_wrote else ""))))
     found = []
-    for item in theirs:
+    for item in candidates:
         sql = "SELECT seen FROM views WHERE agent = ? AND worktree = ? AND path = ?"
-        digest = db.value(sql, me, session.repo.root, item.path)
+        digest = db.value(sql, session.agent.id, session.repo.root, item.path)
         has_read = peers_wrote and digest not in (None, item.new)
-        # Parsing is the cost, so first see whether the file so much as mentions a name in use.
-        if has_read or (used and (item.summary or not used.isdisjoint(words(versions.load(db, item.old).text or "")))):
-            seen = squeezed(versions.load(db, digest).text or "") if digest else ""
-            for name, old, new in work.summary(db, item).moves:
-                is_known = bool(new) and squeezed(new) in seen and squeezed(old) + ":" not in seen and name in seen
-                relied_on = (name in used and not is_known) or (has_read and squeezed(old) in seen and not is_known)
-                if relied_on and not session.mark(key := f"given:moved:{item.path}:{old}:{new}"):
-                    found += _notice(session, item, key, old, new)
+        if not has_read and not (used and _may_define(session, item, used)):
+            continue
+        seen = squeezed(versions.load(db, digest).text or "") if digest else ""
+        for name, old, new in work.summary(db, item).moves:
+            is_known = bool(new) and squeezed(new) in seen and squeezed(old) not in seen.replace(squeezed(new), "")
+            is_relied_on = name in used or (has_read and squeezed(old) in seen)
+            if is_relied_on and not is_known and not session.mark(key := f"given:moved:{item.path}:{old}:{new}"):
+                found += _notice(session, item, key, old, new)
     return found
+
+
+def _may_define(session: Session, item: work.Work, names: set[str]) -> bool:
+    """Parsing is the cost, so first see whether the file so much as mentions one of the names."""
+    text = item.summary or versions.load(session.db, item.old).text or ""
+    return any(name in text for name in names) if len(names) < 50 else not names.isdisjoint(words(text))
 
 
 def _written_earlier(session: Session) -> str:

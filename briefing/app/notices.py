@@ -6,7 +6,7 @@ from briefing.app.session import Session
 from briefing.decisions import cache
 from briefing.decisions.model import governing
 from briefing.events import Event
-from briefing.peers import agents, claims, views
+from briefing.peers import agents, claims, work
 from briefing.text import one_line
 
 MAX_CHARS = 1500
@@ -17,14 +17,14 @@ Notice = tuple[str, str, str]
 
 def due(session: Session, event: Event, room: int) -> str:
     """The notices for this step, within MAX_CHARS and `room` bytes."""
-    db, last = session.db, views.last_seq(session.db)
+    db, me = session.db, session.agent.id
     waiting = _freed_claims(session)
-    cursor = session.mark("cursor")
-    peers_wrote = db.value("SELECT 1 FROM work WHERE seq > ? AND agent != ? LIMIT 1", cursor or 0, session.agent.id)
-    if peers_wrote or session.written:
+    sql = "SELECT max(seq) FROM work WHERE seq > ? AND agent != ?"
+    peers_wrote = db.value(sql, session.mark("cursor") or 0, me)
+    if (peers_wrote or session.written) and (candidates := work.with_moves(db, me, session.peer_horizon)):
         from briefing.app import moved
 
-        waiting += moved.notices(session, bool(peers_wrote))
+        waiting += moved.notices(session, candidates, bool(peers_wrote))
     governed = session.touched and _may_be_governed(session)
     if governed or event.kind == "prompt":
         from briefing.app import relevant
@@ -32,8 +32,8 @@ def due(session: Session, event: Event, room: int) -> str:
         waiting += relevant.to_files(session) if governed else relevant.to_prompt(session, event.prompt)
     text, all_given = _fit(session, waiting, room)
     if all_given:
-        if cursor != last:
-            session.set_mark("cursor", last)
+        if peers_wrote:
+            session.set_mark("cursor", peers_wrote)
         if event.kind == "prompt":
             relevant.caught_up(session)
     return text

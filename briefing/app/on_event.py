@@ -60,8 +60,10 @@ def _turn(session: Session, event: Event) -> Reply:
     elif event.kind == "compact":
         session.set_mark("owed")
     elif event.kind in ("stop", "end"):
-        from briefing.peers import prune
+        from briefing.peers import prune, work
 
+        if event.kind == "stop":
+            work.summarise(db, me)
         prune.when_due(db)
     if event.kind in ("stop", "end", "compact"):
         marks.forget(db, me, "started:")

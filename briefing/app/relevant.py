@@ -8,7 +8,7 @@ from briefing.app.session import Session
 from briefing.compose.decisions import entry, status
 from briefing.decisions import search
 from briefing.decisions.model import Decision, governing
-from briefing.peers import versions
+from briefing.peers import versions, views
 from briefing.text import one_line, some
 
 MOST_FOR_A_PROMPT = 3
@@ -81,4 +81,4 @@ def _changed(session: Session) -> list[Notice]:
 def caught_up(session: Session) -> None:
     if session.mark("catalog") != session.catalog().version:
         brief.note_catalog(session, session.catalog())
-    session.set_mark("prompted", session.mark("cursor") or 0)
+    session.set_mark("prompted", views.last_seq(session.db))

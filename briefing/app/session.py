@@ -7,11 +7,13 @@ import os
 from briefing import config
 from briefing import repo as repos
 from briefing.db import Database
-from briefing.decisions import cache
-from briefing.decisions.model import Catalog
 from briefing.peers import agents, marks
 from briefing.peers.agents import Agent
 from briefing.repo import Repo
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from briefing.decisions.model import Catalog
 
 
 class Session:
@@ -24,6 +26,8 @@ class Session:
         self._catalog: Catalog | None = None
 
     def catalog(self) -> Catalog:
+        from briefing.decisions import cache
+
         self._catalog = self._catalog or cache.load(self.repo, self.settings)
         return self._catalog
 

@@ -4,10 +4,9 @@ import marshal
 import posixpath
 import re
 from collections import Counter, defaultdict
-from hashlib import sha256
 from itertools import zip_longest
 
-from briefing import config
+from briefing import config, disk
 from briefing.decisions import discover, governs, ids, lineage
 from briefing.decisions.lineage import Node
 from briefing.decisions.markup import SUFFIXES
@@ -52,7 +51,7 @@ def build(source: Source, settings: config.Settings, reader: Reader) -> Catalog:
     decisions = [*pinned.values(), *(decision for decision in decisions if decision.id not in pinned)]
     details = {node.id: node.record.detail for node in nodes}
     packed = marshal.dumps([details[decision.id] for decision in decisions], 2)
-    version = sha256(repr([(d.id, d.key, d.version) for d in decisions]).encode() + packed).hexdigest()[:32]
+    version = disk.digest(repr([(d.id, d.key, d.version) for d in decisions]).encode() + packed)
     findings.sort(key=lambda finding: (finding.path, finding.line))
     sources = [place for place, _ in Counter(places.files.get(d.path, d.path) for d in decisions).most_common()]
     trusted = [folder for folder, trust in places.folders.items() if trust != discover.DOUBTFUL]

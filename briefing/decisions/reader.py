@@ -3,10 +3,9 @@
 import os
 import re
 from functools import cached_property
-from hashlib import sha256
 from typing import Any
 
-from briefing import git
+from briefing import disk, git
 from briefing.decisions.source import Source
 from briefing.decisions.vocabulary import Vocabulary
 
@@ -40,7 +39,7 @@ class Reader:
         digest = identity and self._recall((path, identity))
         if not digest or (found := self._recall((path, is_log, digest))) is None:
             data = source.read(path)
-            digest = sha256(data).digest()
+            digest = disk.digest(data)
             found = self._recall((path, is_log, digest)) or self.parse_bytes(path, data, is_log)
             self.used[path, is_log, digest] = found
             if identity:

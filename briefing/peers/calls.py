@@ -2,10 +2,9 @@
 
 from __future__ import annotations
 
+from briefing import disk
 from briefing.db import Database
-from briefing.peers import versions, views
 from briefing.peers.agents import SILENCE
-from briefing.peers.versions import Version
 from briefing.repo import Repo
 from briefing.value import Value
 
@@ -26,8 +25,8 @@ class Call(Value):
         return self.started <= moment <= (self.ended or self.started + SILENCE)
 
 
-def reserve(db: Database, agent: str, repo: Repo, path: str, current: Version) -> None:
-    row = agent, repo.root, path, versions.keep(db, current), views.last_seq(db), db.now() + RESERVED_SECONDS
+def reserve(db: Database, agent: str, repo: Repo, path: str, digest: str, since: int) -> None:
+    row = agent, repo.root, path, digest, since, db.now() + RESERVED_SECONDS
     db.run("INSERT OR REPLACE INTO attempts VALUES (?, ?, ?, ?, ?, ?)", *row)
 
 
@@ -81,4 +80,4 @@ def _select(db: Database, where: str, *values: object) -> list[Call]:
 
 def fingerprint(arguments: dict[str, object]) -> str:
     """Recognises an MCP call from its arguments, for clients that send the server no id."""
-    return versions.of_text(repr(sorted(arguments.items()))).digest
+    return disk.digest(repr(sorted(arguments.items())).encode())

@@ -30,13 +30,11 @@ ABSENT = Version("", "")
 
 
 def of_bytes(data: bytes) -> Version:
-    from hashlib import sha256
-
     if len(data) > TEXT_BYTES or b"\0" in data:
-        return Version(sha256(data).hexdigest()[:32], None)
+        return Version(disk.digest(data), None)
     # Line ends and a byte-order mark are the checkout's business: git and the clients both convert them.
     data = data.removeprefix(b"\xef\xbb\xbf").replace(b"\r\n", b"\n")
-    return Version(sha256(data).hexdigest()[:32], data.decode(errors="backslashreplace"))
+    return Version(disk.digest(data), data.decode(errors="backslashreplace"))
 
 
 def of_text(text: str) -> Version:
@@ -113,7 +111,7 @@ def load(db: Database, digest: str) -> Version:
     return Version(digest, zlib.decompress(data).decode())
 
 
-_EMPTY = "e3b0c44298fc1c149afbf4c8996fb924"  # the digest of no bytes
+_EMPTY = "af1349b9f5f9a1a6a0404dea36dcc949"  # the digest of no bytes
 
 
 def carry(other: Version, old: Version, new: Version) -> Version:

@@ -52,6 +52,19 @@ def on_file(db: Database, path: str, since: float) -> list[Work]:
     return select(db, "path = ? AND at > ? ORDER BY at DESC LIMIT 20", path, since)
 
 
+def with_moves(db: Database, reader: str, since: float) -> list[Work]:
+    """Others' latest work that has moved a definition, or has yet to be summarised."""
+    latest = "seq > (SELECT max(seq) FROM work) - 200 AND +at > ? AND agent != ? AND old != ''"
+    moves = "(summary IS NULL OR json_array_length(summary, '$[3]'))"
+    return select(db, f"{latest} AND {moves} ORDER BY seq DESC LIMIT 30", since, reader)
+
+
+def summarise(db: Database, agent: str) -> None:
+    """At the end of a turn nobody is waiting, and this spares the other agents' hooks the parsing."""
+    for item in select(db, "agent = ? AND summary IS NULL ORDER BY seq DESC LIMIT 30", agent):
+        summary(db, item)
+
+
 def summary(db: Database, work: Work) -> Summary:
     """Worked out when someone first asks, since the edit hooks have no time to parse code."""
     if work.summary is None:

@@ -4,10 +4,9 @@ import os
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from hashlib import sha256
 from typing import Any
 
-from briefing import gitconfig, memo
+from briefing import disk, gitconfig, memo
 from briefing.db import Database, upsert
 from briefing.errors import BriefingError
 from briefing.peers import schema
@@ -25,7 +24,7 @@ class Unreachable(BriefingError):
 class Server(Database):
     def __init__(self, connection: Any, name: str) -> None:
         super().__init__(connection)
-        digest = sha256(name.encode(errors="replace")).hexdigest()
+        digest = disk.digest(name.encode(errors="replace"))
         self.schema = f"briefing_{digest[:24]}"
         # One writer at a time in each project, as in SQLite. So revisions become visible in their order.
         self.begin = (f"BEGIN ISOLATION LEVEL READ COMMITTED; SELECT pg_advisory_xact_lock({int(digest[:15], 16)})",)
