@@ -11,9 +11,17 @@ from pathlib import Path
 from benchmarks.stress import BRIEFING, repository, shell
 
 FLOORS = {
-    "found": 97, "title": 95, "status": 96, "gist": 88, "all": 82, "non_decisions_left_out": 95,
-    "record_not_split": 98, "dead_kept_out_of_force": 100, "live_not_buried": 100,
-    "related": 80, "unrelated": 95,
+    "found": 97,
+    "title": 95,
+    "status": 96,
+    "gist": 88,
+    "all": 82,
+    "non_decisions_left_out": 95,
+    "record_not_split": 98,
+    "dead_kept_out_of_force": 100,
+    "live_not_buried": 100,
+    "related": 80,
+    "unrelated": 95,
 }
 
 

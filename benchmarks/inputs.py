@@ -63,9 +63,14 @@ def fill_store(root, events, agents=8):
     """Adds past changes by other agents, to a store that a hook has created."""
     now = time.time()
     diff = json.dumps([[1, 1, ["    total = 1\n"], ["    total = 2\n"], ["def f():\n"], ["    return total\n"]]])
+    (root / "old").mkdir()
+    for number in range(997):
+        (root / f"old/{number}.py").write_text("def f():\n    total = 2\n    return total\n" + SOURCE)
+    shell(root, "git add old && git commit -qm old")
     with closing(sqlite3.connect(root / ".git/briefing/store.db")) as db, db:
         db.executemany(
-            "INSERT INTO agents (id, client, worktree, branch, started, seen, wrote, rev) VALUES (?, 'claude', ?, 'main', ?, ?, ?, 0)",
+            "INSERT INTO agents (id, client, worktree, branch, started, seen, wrote, rev) "
+            "VALUES (?, 'claude', ?, 'main', ?, ?, ?, 0)",
             ((f"claude:past-{n}", str(root), now - 9000, now - 3000, now - 3000) for n in range(agents)),
         )
         db.executemany(

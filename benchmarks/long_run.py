@@ -84,7 +84,8 @@ def _fill_server(db):
     now = db.now()
     db.run(
         "INSERT INTO agents (id, client, machine, worktree, branch, started, seen, wrote, rev) "
-        "SELECT 'claude:' || n, 'claude', 'host ' || n, '@far/' || n, 'b' || n, ?, ?, ?, nextval('revs') FROM generate_series(0, 199) n",
+        "SELECT 'claude:' || n, 'claude', 'host ' || n, '@far/' || n, 'b' || n, ?, ?, ?, nextval('revs') "
+        "FROM generate_series(0, 199) n",
         now,
         now,
         now,
@@ -92,8 +93,8 @@ def _fill_server(db):
     db.run("SET statement_timeout = 0")
     db.run(
         "INSERT INTO changes (uid, agent, worktree, branch, path, tool, old, new, moved_to, at, diff, rev) "
-        "SELECT 'u' || n, 'claude:' || mod(n, 200), '@far/' || mod(n, 200), 'b', 'old/' || mod(n, 4000) || '.py', 'edit', "
-        "md5(n::text), md5((n + 1)::text), '', ?, ?, nextval('revs') FROM generate_series(1, 1000000) n",
+        "SELECT 'u' || n, 'claude:' || mod(n, 200), '@far/' || mod(n, 200), 'b', 'old/' || mod(n, 4000) || '.py', "
+        "'edit', md5(n::text), md5((n + 1)::text), '', ?, ?, nextval('revs') FROM generate_series(1, 1000000) n",
         now,
         diff := json.dumps([[1, 1, ["    total = 1\n"], ["    total = 2\n"], ["def f():\n"], ["    return total\n"]]]),
     )
@@ -150,9 +151,8 @@ def team(bench):
         began = time.perf_counter()
         with patch.dict(os.environ, sides[1][1]), ThreadPoolExecutor(16) as pool:
             list(pool.map(take, range(800)))
-        print(
-            f"\nThe database takes {size:.0f} MB. 16 clients make {800 / (time.perf_counter() - began):.0f} claims a second, each on a new connection."
-        )
+        rate = 800 / (time.perf_counter() - began)
+        print(f"\nThe database takes {size:.0f} MB. 16 clients make {rate:.0f} claims a second, connecting for each.")
 
         with patch.dict(os.environ, sides[0][1]):
             postgres.stop()

@@ -101,8 +101,9 @@ def interfaces(bench):
     def command(*arguments):
         return lambda root: bench.command(root, *arguments)
 
-    def after_git_add(root):
-        shell(root, "date +%N > added.txt && git add added.txt")
+    def after(change, root):
+        shell(root, change)
+        time.sleep(0.03)
         return bench.start(root)
 
     bash = {"tool_name": "Bash", "tool_input": {"command": "make"}}
@@ -123,7 +124,8 @@ def interfaces(bench):
         "release": command("release"),
         "note": command("note", "plan"),
         "doctor": command("doctor"),
-        "hook: start after git add": after_git_add,
+        "hook: start, after staging an edit": partial(after, "echo '#' >> app.py && git add app.py"),
+        "hook: start, after adding a record": partial(after, "echo '# New' > docs/adr/9$RANDOM$RANDOM-new.md"),
     }
     rows = [
         (name, *interleaved([partial(case, root) for root in roots.values()], max(5, bench.rounds // 3), 2))
@@ -141,7 +143,7 @@ def interfaces(bench):
 def preview(bench):
     root = bench.project(1000, name="preview")
     (root / "docs/adr/01001-record.md").write_text(inputs.record(1001))
-    shell(root, "git add -A && git -c user.name=x -c user.email=x@example.com commit -qm more")
+    shell(root, "git add -A && git commit -qm more")
     a, b = interleaved(
         [partial(bench.command, root, "preview", "--base", "HEAD~"), partial(bench.cold, root, "inject")], 3, 0
     )

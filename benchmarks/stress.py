@@ -29,7 +29,8 @@ def repository(root, files=()):
         (root / name).write_text("start\n")
     shell(
         root,
-        "git init -q && git config gc.auto 0 && git add -A && git -c user.name=x -c user.email=x@example.com commit -qm x --allow-empty",
+        "git init -q && git config gc.auto 0 && git config user.name x && git config user.email x@example.com && "
+        "git add -A && git commit -qm x --allow-empty",
     )
     return root.resolve()
 

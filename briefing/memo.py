@@ -58,15 +58,29 @@ def _check(data: bytes, owner: str) -> bytes:
     return zlib.crc32(data, zlib.adler32(_VERSION + os.fsencode(owner))).to_bytes(4)
 
 
-def cached(repo: Repo, name: str, compute: Callable[[Watch], Any], variant: str = "") -> Any:
-    """`compute`'s result for this worktree, computed again only if a file that it watched has changed."""
-    owner = repo.root + variant
+def cached(
+    repo: Repo,
+    name: str,
+    compute: Callable[[Watch], Any],
+    variant: str = "",
+    still_holds: Callable[[list[str], Any], bool] | None = None,
+) -> Any:
+    """`compute`'s result for this worktree, computed again once a file that it watched has changed.
+
+    `still_holds` is given the changed files and the old result, and may find more cheaply that nothing is different.
+    """
+    owner, watch = repo.root + variant, Watch()
     if found := load(repo, name, owner):
         stamps, value = found
         stamp = disk.stamp
-        if all(stamp(path) == old for path, old in stamps.items()):
+        changed = [path for path, old in stamps.items() if stamp(path) != old]
+        if not changed:
             return value
-    watch = Watch()
-    value = compute(watch)
+        for path in changed:
+            watch.add(path)
+        if still_holds and still_holds(changed, value):
+            save(repo, name, owner, (stamps | watch, value))
+            return value
+    value = compute(watch := Watch())
     save(repo, name, owner, (dict(watch), value))
     return value

@@ -20,6 +20,10 @@ class Repo(Value):
     def path(self, key: str) -> str:
         return os.path.join(self.root, key)
 
+    @property
+    def index(self) -> str:
+        return os.path.join(self.git_dir, "index")
+
     def branch(self) -> str:
         head = disk.first_line(os.path.join(self.git_dir, "HEAD")) if self.git_dir else ""
         name = head.removeprefix("ref: refs/heads/")

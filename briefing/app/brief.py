@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from briefing import config, gitconfig
+from briefing.app import unmerged
 from briefing.app.session import Session
 from briefing.compose.briefing import Briefing, Inputs, compose
 from briefing.db import Database
@@ -18,15 +19,12 @@ SUBAGENT_CHARS = 1500
 
 def gather(db: Database, repo: Repo, settings: config.Settings, catalog: Catalog, reader: str | None) -> Inputs:
     recent = activity.recent(db, repo, reader, settings.peer_hours)
-    unmerged, alerts = [], []
-    if any(catalog.holds(path) for path in recent.paths):
-        from briefing.app import unmerged as records
-
-        since = recent.now - settings.peer_hours * 3600
-        unmerged = records.lines(db, repo, settings, catalog, reader, since)
+    since = recent.now - settings.peer_hours * 3600
+    added = unmerged.lines(db, repo, settings, catalog, reader, since) if recent.paths else []
+    alerts = []
     if marks.get(db, marks.STORE, "team:failure") and gitconfig.has_team_store(repo):
         alerts.append("The team view is missing: its server cannot be reached, so work on other machines may not show.")
-    return Inputs(catalog, recent, unmerged, alerts)
+    return Inputs(catalog, recent, added, alerts)
 
 
 def reading(repo: Repo) -> store.opened:

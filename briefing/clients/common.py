@@ -24,7 +24,7 @@ class Wiring(Value):
     afterwards: str  # what the user must still do
     is_flat: bool = False  # handlers stand directly under their event
     command_key: str = "command"
-    timeout: tuple[str, int] = ("timeout", 30)
+    timeout: tuple[str, int] = ("timeout", 60)
     main_checkout_scopes: Sequence[str] = ()  # whose file the client loads from there, in any worktree
 
 

@@ -37,7 +37,7 @@ WIRING = common.Wiring(
     afterwards="Trust the folder when Copilot asks.",
     is_flat=True,
     command_key="bash",
-    timeout=("timeoutSec", 30),
+    timeout=("timeoutSec", 60),
 )
 
 

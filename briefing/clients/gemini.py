@@ -29,7 +29,7 @@ WIRING = common.Wiring(
     _FILES,
     events=dict.fromkeys(_KINDS, "") | {"BeforeTool": f"^({_WRITERS})$", "AfterTool": f"^(read_file|{_WRITERS})$"},
     afterwards="Trust the folder, and start Gemini at its root. For subfolders and worktrees, use --scope user.",
-    timeout=("timeout", 30_000),
+    timeout=("timeout", 60_000),
 )
 
 

@@ -9,8 +9,7 @@ from itertools import zip_longest
 from briefing import config, disk
 from briefing.decisions import discover, governs, ids, lineage
 from briefing.decisions.lineage import Node
-from briefing.decisions.markup import SUFFIXES
-from briefing.decisions.model import DEAD, IN_FORCE, Catalog, Decision, Finding, Scopes
+from briefing.decisions.model import DEAD, IN_FORCE, SUFFIXES, Catalog, Decision, Finding, Scopes
 from briefing.decisions.reader import Reader
 from briefing.decisions.record import Record
 from briefing.decisions.source import Source

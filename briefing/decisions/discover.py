@@ -9,7 +9,7 @@ from functools import cache
 
 from briefing import patterns, text
 from briefing.config import Settings
-from briefing.decisions.markup import SUFFIXES
+from briefing.decisions.model import SUFFIXES
 from briefing.decisions.source import Source
 from briefing.decisions.vocabulary import Vocabulary, fold_name
 from briefing.repo import ancestors
@@ -34,7 +34,7 @@ class Places:
 
 
 def stem(path: str) -> str:
-    return posixpath.splitext(posixpath.basename(path))[0]
+    return path.rpartition("/")[2].rpartition(".")[0]
 
 
 def is_index(path: str, words: Vocabulary) -> bool:
@@ -101,9 +101,9 @@ def discover(source: Source, settings: Settings, words: Vocabulary, sniff: Calla
 
 def _is_log(path: str, places: Places, words: Vocabulary) -> bool:
     name = fold_name(stem(path))
-    if path in places.files and is_numbered(path, words):
+    if not words.ends("logs", name) or (path in places.files and is_numbered(path, words)):
         return False
-    return words.ends("logs", name) and len(name.lstrip("0123456789").split()) <= 3 and not words.has("guidance", name)
+    return len(name.lstrip("0123456789").split()) <= 3 and not words.has("guidance", name)
 
 
 def is_plain_log_name(path: str, words: Vocabulary) -> bool:

@@ -13,6 +13,10 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
 
+MARKUPS = dict.fromkeys((".md", ".markdown", ".mdx"), "markdown") | {".rst": "rst"}
+MARKUPS |= dict.fromkeys((".adoc", ".asciidoc"), "asciidoc")
+SUFFIXES = tuple(MARKUPS)
+
 IN_FORCE = ("accepted", "unstated")
 UNDECIDED = ("proposed", "unknown")
 DEAD = ("superseded", "deprecated", "rejected")

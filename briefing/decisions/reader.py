@@ -2,6 +2,8 @@
 
 import os
 import re
+import time
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -23,10 +25,24 @@ def code_files() -> list[str]:
 
 
 class Reader:
-    def __init__(self, words: Vocabulary, remembered: dict[Any, Any] | None = None) -> None:
+    def __init__(
+        self,
+        words: Vocabulary,
+        remembered: dict[Any, Any] | None = None,
+        save: Callable[[dict[Any, Any]], None] | None = None,
+    ) -> None:
         self.words = words
         self.known = remembered or {}
         self.used: dict[Any, Any] = {}  # what is worth remembering for the next run
+        self._save, self._saved_at = save, time.monotonic()
+
+    def remember(self, is_done: bool = False) -> None:
+        """Also as it goes, so that a first read which outlasts a hook's timeout is not begun anew each time."""
+        if self._save and (is_done or time.monotonic() - self._saved_at > 5) and self.used.keys() - self.known.keys():
+            # What other worktrees and branches use is kept too, until it outweighs what this one does.
+            is_outweighed = is_done and len(self.known) > 4 * len(self.used) + 1000
+            self._save(self.used if is_outweighed else self.known | self.used)
+            self._saved_at = time.monotonic()
 
     def _recall(self, key: object) -> Any:
         if key in self.known:
@@ -44,6 +60,7 @@ class Reader:
             self.used[path, is_log, digest] = found
             if identity:
                 self.used[path, identity] = digest
+            self.remember()
         parsed: Parsed = found
         return parsed
 

@@ -11,7 +11,7 @@ from briefing.decisions.vocabulary import Vocabulary, fold
 Relation = tuple[str, int, str]
 RELATIONS = ("superseded_by", "amended_by", "supersedes", "amends")
 
-_ID = re.compile(r"(?<![\w/.-])([A-Za-z]+(?:-[A-Za-z]+)*)([- ]#?|)(\d{1,6})(?![\d]|[./-]\d)")
+_ID = re.compile(r"(?<![\w/.-])(?=[A-Z]|adr)([A-Za-z]+(?:-[A-Za-z]+)*)([- ]#?|)(\d{1,6})(?![\d]|[./-]\d)")
 _CLAUSE_END = re.compile(r"[.;](?<!\d\.)\s+(?![^\[]*\])|。")
 _PARTIAL = {"superseded_by": "amended_by", "supersedes": "amends"}
 

@@ -41,12 +41,13 @@ class WorkTree:
     def __init__(self, repo: Repo, watch: Watch) -> None:
         self.repo, self.watch = repo, watch
         self.git_failure = ""
+        self._plain: set[str] = set()  # found in a resolved folder, and no links
 
     @cached_property
     def tracked(self) -> dict[str, str]:
         if not self.repo.git_dir:
             return {}
-        index = os.path.join(self.repo.git_dir, "index")
+        index = self.repo.index
         self.watch.add(index)
         try:
             return git.index(self.repo)
@@ -56,6 +57,8 @@ class WorkTree:
 
     def resolve(self, path: str) -> str | None:
         self.watch.add(self.repo.path(path))
+        if path in self._plain:
+            return path
         if not os.path.lexists(self.repo.path(path)):
             return None
         if (key := self.repo.key(path)) is None:
@@ -71,6 +74,7 @@ class WorkTree:
         for entry in entries:
             path = posixpath.join(folder, entry.name)
             if not entry.is_dir(follow_symlinks=False):
+                self._plain.update(() if entry.is_symlink() else (path,))
                 yield path
             elif depth and not _is_hidden(entry.name) and not os.path.lexists(os.path.join(entry.path, ".git")):
                 yield from self.walk(path, depth - 1)

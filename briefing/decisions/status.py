@@ -1,8 +1,9 @@
 """A status as written, to the status that it means."""
 
 import re
+from itertools import islice
 
-from briefing.decisions.inline import plain
+from briefing.decisions.inline import MAX_CHARS, plain
 from briefing.decisions.outline import Block, sections
 from briefing.decisions.vocabulary import Vocabulary, fold
 
@@ -17,10 +18,10 @@ _ENDED = ("superseded", "deprecated", "rejected")
 def written(blocks: list[Block], words: Vocabulary) -> tuple[list[str], int]:
     """The lines of a record's status, as inline Markdown, and the number of the first."""
     first_part = next((b.line for b in blocks if b.kind == "heading" and b.role not in ("", "status")), 10**9)
-    for head, body in sections(blocks, "status"):
+    for head, body in islice(sections(blocks, "status"), 20):
         if head.kind == "field" and head.text:
             body = body[:1]
-        lines = [line for block in body[:12] for line in _lines(block)]
+        lines = [line[:MAX_CHARS] for block in body[:12] for line in _lines(block)[:50]]
         lines = [line for line in lines if line.strip() and not line.startswith("[ ]")]
         if lines and (head.kind == "heading" or head.line <= first_part or not _in_subsection(blocks, head)):
             return [line.removeprefix("[x]").removeprefix("[X]") for line in lines], head.line

@@ -22,6 +22,7 @@ def fold(text: str) -> str:
     return _NOT_WORD.sub(" ", text.lower()).strip()
 
 
+@lru_cache(4096)
 def fold_name(name: str) -> str:
     """As `fold`, for a file or folder name, which may be in camel case."""
     return fold(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))

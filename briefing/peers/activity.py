@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_PEERS = 8
 MOST_FILES = 8  # for each peer: more are counted, but not compared with this checkout
+ALL_FILES = 16  # shared among the peers, which is as many as a briefing has room to name
 
 
 class FileChange(Value):
@@ -52,16 +53,19 @@ def recent(db: Database, repo: Repo, reader: str | None, hours: float) -> Activi
     known = {id: agents.get(db, id) for id in held} | {agent.id: agent for agent in writers}
     peers: list[Peer] = []
     paths: list[str] = []
-    more = 0
+    more, share = 0, max(2, min(MOST_FILES, ALL_FILES // (len(known) or 1)))
     for agent in known.values():
         is_own = reader is not None and reader in (agent.id, agent.parent)
         if len(peers) >= MOST_PEERS:
             more += not is_own
             continue
-        done = work.select(db, "agent = ? AND +at > ? ORDER BY seq DESC LIMIT 200", agent.id, since)
-        paths += [item.path for item in done[:20]]
+        done = work.select(db, "agent = ? AND +at > ? ORDER BY seq DESC LIMIT ?", agent.id, since, 3 * share)
+        paths += [item.path for item in done]
         if not is_own:
-            files, rest = _files(db, repo, done)
+            files, rest = _files(db, repo, done, share)
+            if files and len(done) == 3 * share:
+                sql = "SELECT 1 FROM work WHERE agent = ? AND seq < ? AND +at > ? AND old != new LIMIT 999"
+                rest += db.value(f"SELECT count(*) FROM ({sql})", agent.id, done[-1].seq, since)
             if files or agent.id in held or agent.outcome:
                 peers.append(Peer(agent, _place(agent, repo), held.get(agent.id, []), files, rest))
     peers.sort(key=lambda peer: (not peer.claims, -max((file.work.seq for file in peer.files), default=0)))
@@ -69,10 +73,10 @@ def recent(db: Database, repo: Repo, reader: str | None, hours: float) -> Activi
     return Activity(now, peers, written, more, paths)
 
 
-def _files(db: Database, repo: Repo, done: list[work.Work]) -> tuple[list[FileChange], int]:
+def _files(db: Database, repo: Repo, done: list[Work], most: int) -> tuple[list[FileChange], int]:
     files: list[FileChange] = []
     for number, item in enumerate(done):
-        if len(files) == MOST_FILES:
+        if len(files) == most:
             return files, len(done) - number
         here = versions.on_disk(repo.path(item.path)) if repo.key(item.path) else versions.ABSENT
         if (where := work.whereabouts(db, item, repo, here)) != "reverted":

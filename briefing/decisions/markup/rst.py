@@ -1,5 +1,6 @@
 """reStructuredText, through docutils."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import Any
@@ -9,6 +10,7 @@ from docutils.parsers.rst import Parser
 
 from briefing.decisions.outline import Block, Outline
 
+MAX_PARAGRAPH = 30_000  # docutils' time grows with the square of a paragraph's length
 _NOT_PROSE = (nodes.system_message, nodes.literal_block, nodes.Invisible, nodes.raw, nodes.figure)
 
 
@@ -23,6 +25,8 @@ def _settings() -> Any:
 
 
 def outline(text: str) -> Outline:
+    if max(map(len, re.split(r"\n(?:[ \t]*\n| *[-*+|] |[+=]-*=*)", text))) > MAX_PARAGRAPH:
+        raise ValueError(f"it has a paragraph of more than {MAX_PARAGRAPH:,} characters")
     document = utils.new_document("record", _settings())
     Parser().parse(text, document)
     return Outline(list(_blocks(document, 0, 0)))
