@@ -54,6 +54,16 @@ def make_folder(repo: Repo) -> None:
     os.makedirs(os.path.join(repo.state, "cache"), mode=0o700, exist_ok=True)
 
 
+def drop_older(repo: Repo, moment: float) -> None:
+    """Worktrees come and go, and each leaves its caches behind."""
+    try:
+        for entry in list(os.scandir(os.path.join(repo.state, "cache"))):
+            if entry.stat().st_mtime < moment:
+                os.unlink(entry.path)
+    except OSError:
+        pass  # there is no cache, or another hook is doing the same
+
+
 def _check(data: bytes, owner: str) -> bytes:
     return zlib.crc32(data, zlib.adler32(_VERSION + os.fsencode(owner))).to_bytes(4)
 

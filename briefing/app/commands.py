@@ -33,6 +33,8 @@ def before(session: Session, event: Event) -> None:
 def after(session: Session, event: Event) -> None:
     db, me, output = session.db, session.agent.id, event.output or ""
     if call := calls.finish(db, me, call_id(event)):
+        if call.worktree != session.repo.root:  # the command moved to another worktree
+            call.reflog = shell.reflog_size(session.repo)
         _record(session, shell.writes(db, call, session.repo, "git" in words(event.command)))
     if RUNS_US in output:
         from briefing.app import identity

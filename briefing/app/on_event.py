@@ -64,7 +64,7 @@ def _turn(session: Session, event: Event) -> Reply:
 
         if event.kind == "stop":
             work.summarise(db, me)
-        prune.when_due(db)
+        prune.when_due(db, session.repo)
     if event.kind in ("stop", "end", "compact"):
         marks.forget(db, me, "started:")
     return Reply()

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from briefing import memo
 from briefing.db import Database
 from briefing.peers import agents, marks, notes
+from briefing.repo import Repo
 
 DAY = 86_400
 KEEP_SECONDS = 14 * DAY
@@ -12,13 +14,14 @@ _EVERY = 600
 _BATCH = 5_000  # a hook has about a second
 
 
-def when_due(db: Database) -> None:
+def when_due(db: Database, repo: Repo) -> None:
     now = db.now()
     if abs(now - (marks.get(db, marks.STORE, "pruned") or 0)) > _EVERY:
         with db:
             marks.put(db, marks.STORE, "pruned", now)
             ledger(db, KEEP_CHANGES)
             _views(db, now)
+        memo.drop_older(repo, now - KEEP_SECONDS)
 
 
 def ledger(db: Database, most_changes: int) -> None:

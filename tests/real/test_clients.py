@@ -13,9 +13,10 @@ from tests.support import APP, BRIEFING, adr
 
 pytestmark = pytest.mark.clients
 MODULES = harness.ROOT / ".tools" / "clients" / "node_modules"
+WAIT_FOR_MCP = "mcp_optional_startup_grace_ms=30000"  # a scripted model calls tools sooner than any real one
 OPTIONS = {
     "claude": {"args": ["--permission-mode", "acceptEdits", "--allowedTools", "Bash,Agent,mcp__briefing"]},
-    "codex": {"args": ["--trust", "--dangerously-bypass-hook-trust", "-s", "workspace-write"]},
+    "codex": {"args": ["--trust", "--dangerously-bypass-hook-trust", "-s", "workspace-write", "-c", WAIT_FOR_MCP]},
     "gemini": {
         "args": ["--approval-mode", "yolo", "-m", "gemini-2.5-pro"],
         "env": {"GEMINI_CLI_TRUST_WORKSPACE": "true"},
@@ -168,7 +169,7 @@ def test_a_claim_over_mcp_blocks_a_second_session_but_not_its_own(shop, client, 
     second = {"peer": f"{peer_hook('PreToolUse', 'fourth = 44', 'fourth = 0')} > {tmp_path}/answer"}
     claim = mcp(client, "propose_file_access", filePath="app.py", intent="Shorten sessions", agentId="worker")
     [result] = play(client, shop, {"steps": [claim, read(client), edit(client, "first = 11", "first = 0"), second]})
-    assert "GRANTED" in sent(result)
+    assert "GRANTED" in sent(result), result["output"]
     assert "first = 0" in shop.read("app.py")
     answer = json.loads((tmp_path / "answer").read_text())["hookSpecificOutput"]
     assert answer["permissionDecision"] == "deny"
