@@ -189,6 +189,10 @@ def test_the_gist_states_the_choice(decision, gist):
     assert one(adr("Use queues", decision=decision)).gist == gist
 
 
+def test_colour_codes_and_a_stray_nul_are_dropped():
+    assert one("\x1b[1m# Use queues\x1b[0m\0\n" + BODY) == one("# Use queues\n" + BODY)
+
+
 def test_the_outcome_wins_over_the_drivers():
     assert one("# T\n\n## Decision Drivers\n\n* Cost\n\n## Decision Outcome\n\nUse a queue.\n").gist == "Use a queue."
 

@@ -38,16 +38,16 @@ def _names(db: Database, item: work.Work, is_log: bool, settings: config.Setting
     key = f"records:{item.path}:{item.old}:{item.new}"
     names = marks.get(db, item.agent, key)
     if names is None:
-        from briefing.decisions import catalog
+        from briefing.decisions import collect
 
         parts = work.summary(db, item).hunks() or []
         added = "".join(line for hunk in parts if not hunk.old for line in hunk.new)
         texts = [versions.load(db, digest).text for digest in (item.old, item.new)]
         old, new = texts if None not in texts else ("", added)  # another machine sends only the diff
-        before = catalog.titles_in(item.path, old or "", is_log, settings)
+        before = collect.titles_in(item.path, old or "", is_log, settings)
         names = "\n".join(
             f"{id}\t{title}"
-            for id, title in catalog.titles_in(item.path, new or "", is_log, settings)
+            for id, title in collect.titles_in(item.path, new or "", is_log, settings)
             if (id, title) not in before
         )
         marks.cache(db, item.agent, key, names)

@@ -15,8 +15,9 @@ from briefing.decisions.vocabulary import Vocabulary, fold
 def read(path: str, data: bytes, is_log: bool, words: Vocabulary) -> tuple[list[Record], list[tuple[int, str]]]:
     """The records, and the (line, message) of each fault in the front matter."""
     source = text.decode(data)
-    if "\0" in source:
+    if 10 * source.count("\0") > len(source):
         raise ValueError("not a text file")
+    source = re.sub(r"\x1b\[[\d;]*m|\0", "", source)  # left by pasting from a terminal
     outline = markup.outline(path, source)
     blocks = with_roles(outline.blocks, words)
     name = _file_name(path, words)
