@@ -17,9 +17,11 @@ class Edit(Value):
     path: str
     content: str | None = None  # of the whole file
     replacements: Sequence[tuple[str, str]] = ()
+    anchors: Sequence[str] = ()  # for each replacement, a line that comes before it
     everywhere: bool = False  # each replacement applies to every match
     deletes: bool = False
     moved_to: str = ""
+    is_destination: bool = False  # of a move
     original: str | None = None  # the text that the tool found, if the client reports it
 
     @property

@@ -94,10 +94,10 @@ def blobs(repo: Repo, names: list[str], limit: int = disk.MAX_BYTES) -> dict[str
     return found
 
 
-def dirty(repo: Repo, timeout: float) -> list[str]:
-    """Paths that differ from HEAD, untracked ones included."""
+def dirty(repo: Repo, timeout: float) -> dict[str, str]:
+    """Paths that differ from HEAD, untracked ones included, each with its two-letter status."""
     flags = ("--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules=all")
-    return [entry[3:] for entry in _split(run(repo, "status", *flags, timeout=timeout)) if entry[-1] != "/"]
+    return {e[3:]: e[:2] for e in _split(run(repo, "status", *flags, timeout=timeout)) if e[-1] != "/"}
 
 
 def changed_between(repo: Repo, old: str, new: str) -> list[str]:

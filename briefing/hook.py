@@ -8,7 +8,7 @@ from briefing import clients, config, jsonio
 from briefing import repo as repos
 from briefing.app.on_event import on_event, without_store
 from briefing.errors import BriefingError
-from briefing.events import Reply
+from briefing.events import Event, Reply
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -61,7 +61,7 @@ def answer(arguments: list[str], data: bytes) -> str:
         if (event := client.parse(payload, name)) is None:
             return ""
         event.cwd = event.cwd or os.getcwd()
-        repo = repos.find(event.cwd)
+        repo = _repository(event)
         settings = config.load(repo)
         try:
             if not event.session:
@@ -78,6 +78,16 @@ def answer(arguments: list[str], data: bytes) -> str:
         reply.warning = _report(repo, " ".join([*arguments[:1], name]), fault)
     output = client.render(name, reply) if client else {}
     return jsonio.dumps(output) + "\n" if output else ""
+
+
+def _repository(event: Event) -> repos.Repo:
+    """An agent that has stepped into a submodule may still edit the project around it."""
+    repo, path = repos.find(event.cwd), event.path or "".join(edit.path for edit in event.edits[:1])
+    if path and repo.git_dir and "\0" not in path and repo.key(path, event.cwd) is None:
+        outer = repos.find(os.path.dirname(os.path.join(event.cwd, path)))
+        if outer.git_dir and outer.key(repo.root) and outer.state != repo.state:
+            return outer
+    return repo
 
 
 def _report(repo: repos.Repo | None, where: str, error: Exception) -> str:

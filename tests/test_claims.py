@@ -31,7 +31,7 @@ def test_a_subagents_claim_is_its_own_though_its_shell_has_the_parents_id(code):
 
 def test_a_token_binds_a_claim_whose_caller_was_in_doubt(code):
     a, b = code.agent("a"), code.agent("b")
-    b.send("PreToolUse", **b.call("Bash", command="briefing status"))
+    b.send("PreToolUse", **b.call("Bash", command="briefing release"))
     a.shell("briefing claim app.py --intent x")
     assert "briefing-token:" in a.last.stdout
     assert held(code) == [("claude a", "app.py")]
@@ -122,3 +122,18 @@ def test_racing_batches_leave_no_partial_or_double_claim(code):
         winners = [n for n, exit_code in enumerate(pool.map(claim, range(16))) if exit_code == 0]
     assert sorted(held(code)) == sorted((f"p{n}", f"{m % 16}.txt") for n in winners for m in (n, n + 1))
     assert len({path for _, path in held(code)}) == 2 * len(winners) >= 12
+
+
+def test_callers_in_doubt_cannot_both_get_a_claim(code):
+    for name in ("one", "two"):
+        agent = code.agent("a", name)
+        agent.send("PreToolUse", **agent.call("Bash", command="briefing claim app.py"))
+    for exit_code in (0, 1):
+        code.run("claim", "app.py", "--intent", "x", env={"CLAUDE_CODE_SESSION_ID": "a"}, code=exit_code)
+
+
+def test_a_claim_covers_what_is_below_it(code):
+    code.run("claim", "src/billing", "packages/*/src", "--intent", "x", "--as", "one")
+    code.run("claim", "src/billing/*.py", "--check", code=1)
+    code.run("claim", "packages/a/src/x.py", "--check", code=1)
+    assert code.agent("a").write("packages/a/src/x.py", "").denial

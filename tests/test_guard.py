@@ -358,3 +358,62 @@ def test_outside_git(tmp_path):
     b.shell("sed -i.bak 's/= 11/= 99/' app.py")
     assert "(claude b" in a.edit("app.py", "= 12", "= 0").denial
     assert sorted(path.name for path in tmp_path.iterdir()) == ["app.py", "app.py.bak"]
+
+
+@pytest.mark.parametrize("reports_original", [True, False])
+def test_a_change_made_while_an_edit_waits_is_not_the_agents(code, a, reports_original):
+    call = a.edit_call("app.py", "first = 11", "first = 0")
+    a.send("PreToolUse", **call)
+    code.change("app.py", "= 44", "= 99")
+    response = {"originalFile": code.read("app.py")} if reports_original else {}
+    code.change("app.py", "first = 11", "first = 0")
+    assert "+    fourth = 99" in a.send("PostToolUse", **call, tool_response=response)
+    assert "= 99" not in code.out("log", "--diff")
+
+
+def test_a_file_that_is_not_utf_8_can_be_read_again(code, a, b):
+    code.write(
+        "menu.txt", "".join(f"café number {n} on a long line of the menu\n" for n in range(200)).encode("latin-1")
+    )
+    a.read("menu.txt")
+    b.shell("LC_ALL=C sed -i.bak 's/long/short/' menu.txt")
+    assert "Read the file again" in a.write("menu.txt", "x").denial
+    a.read("menu.txt")
+    assert a.write("menu.txt", "x").is_quiet
+
+
+def test_a_line_beside_a_deletion_does_not_show_it(a, b):
+    b.edit("app.py", APP[APP.index("def load") : APP.index("def charge")], "")
+    a.shell("grep -n charge_card app.py")
+    assert "-def load_profile" in a.write("app.py", APP).denial
+
+
+def test_a_peers_change_of_indentation_is_shown_and_kept(a, b):
+    b.edit("app.py", "    fourth = 14", "fourth = 14")
+    assert "+fourth = 14" in a.edit("app.py", "= 13", "= 0").told
+    assert a.write("app.py", APP).denial
+
+
+@pytest.mark.parametrize(("anchor", "denied"), [("def one", False), ("def two", True)])
+def test_a_patch_is_placed_by_its_anchor(code, b, anchor, denied):
+    source = "def one():\n    return None\n\n\ndef two():\n    x = 1\n    return None\n"
+    b.write("lib.py", source)
+    payload = {"session_id": "c", "tool_name": "Bash", "tool_input": {"command": "cat lib.py"}, "tool_response": source}
+    code.hook("codex", payload, "PostToolUse")
+    b.edit("lib.py", "x = 1", "x = 2")
+    patch = f"*** Update File: lib.py\n@@ {anchor}\n-    return None\n+    return 0\n"
+    assert (
+        bool(code.hook("codex", payload | {"tool_name": "apply_patch", "tool_input": {"command": patch}}, "PreToolUse"))
+        == denied
+    )
+
+
+def test_an_edit_from_inside_a_nested_repository_is_guarded(code, a, b):
+    b.edit("app.py", "= 11", "= 99")
+    a.base["cwd"] = str(Project.create(code.root / "lib").root)
+    assert a.edit(code.root / "app.py", "= 12", "= 0").denial
+
+
+def test_each_worktree_has_its_own_ignored_files(code, a):
+    code.worktree("other").agent("b").write(".env", "A=1\n")
+    assert a.write(".env", "A=2\n").is_quiet

@@ -149,3 +149,25 @@ def test_doctor_shows_recent_faults(project):
     output = project.out("doctor", code=1)
     assert "No client is wired" in output
     assert "not a JSON object" in output
+
+
+def test_later_comments_and_empty_values_survive_uninstall(project):
+    project.write(".gemini/settings.json", "{}")
+    project.run("install", "--client", "codex", "--client", "gemini")
+    project.write(".codex/config.toml", project.read(".codex/config.toml") + "\n# mine\n")
+    project.change(".gemini/settings.json", "{", '{"tools": {"core": []},')
+    project.run("uninstall")
+    assert project.read(".codex/config.toml").strip() == "# mine"
+    assert json.loads(project.read(".gemini/settings.json")) == {"tools": {"core": []}}
+
+
+def test_local_scope_leaves_the_projects_entries_and_users_own_commands(project):
+    project.write(LOCAL, THEIRS.replace("notify", "./notify.sh; briefing hook claude"))
+    project.run("install", "--client", "codex", *CLAUDE, "--scope", "project")
+    for _ in ("uncommitted", "committed"):
+        before = tree(project.root / ".codex"), project.read(".mcp.json")
+        project.run("install", "--client", "codex", *CLAUDE)
+        project.run("uninstall")
+        assert (tree(project.root / ".codex"), project.read(".mcp.json")) == before
+        project.commit()
+    assert "notify.sh" in project.read(LOCAL)

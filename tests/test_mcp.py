@@ -113,3 +113,19 @@ def test_notes_and_decisions(code, call):
     assert "Some background." in call("get_decision", id="7")["text"]
     assert "No decision has the id 9" in call("get_decision", id="9")["error"]
     assert len(call("get_briefing", maxChars=200)["briefing"]) <= 200
+
+
+def test_guarded_write_refuses_content_from_a_read_before_the_claim(code, call):
+    code.hook(
+        "codex",
+        {
+            "session_id": "c",
+            "tool_name": "Bash",
+            "tool_input": {"command": "cat app.py"},
+            "tool_response": code.read("app.py"),
+        },
+        "PostToolUse",
+    )
+    code.agent("b").edit("app.py", "= 11", "= 99")
+    call("propose_file_access", {"sessionId": "c"}, filePath="app.py", intent="x")
+    assert call("guarded_write", {"sessionId": "c"}, filePath="app.py", content="x")["status"] == "CONFLICT"

@@ -183,3 +183,26 @@ def test_a_restart_during_1000_edits_loses_and_repeats_none(code, postgres, monk
         diffs = [event["diff"].rpartition("+")[2] for event in south.json("log", "app.py", "--diff", "-n", "2000")]
         assert diffs == [str(n) for n in reversed(range(1000))]
         assert north.sql("SELECT count(*) FROM changes") == [(1000,)]
+
+
+def test_a_new_project_name_starts_afresh_with_each_machines_own_rows(pair):
+    north, south = pair
+    north.run("claim", "app.py", "--intent", "x")
+    north.run("note", "plan", "Old")
+    settle(south)
+    name = os.urandom(8).hex()
+    for each in pair:
+        each.git("config", "briefing.project", name)
+        settle(each)
+    south.run("claim", "app.py", "--intent", "x", code=1)
+    south.run("note", "plan", "New", "--revision", "1")
+    settle(north)
+    assert north.json("note", "plan")["text"] == "New"
+
+
+def test_notes_from_before_joining_are_kept(pair, home):
+    north, south = pair
+    south.run("note", "plan", "South", "--operation-id", "1", env={"HOME": str(home)})
+    north.run("note", "plan", "North", "--operation-id", "1")
+    settle(south)
+    assert sorted(note["text"] for note in south.json("status")["notes"]) == ["North", "South"]

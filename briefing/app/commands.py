@@ -12,7 +12,8 @@ from briefing.peers.calls import Call
 from briefing.repo import Repo
 from briefing.text import one_line, some, words
 
-RUNS_US = "briefing"
+_CHECKS_OUT = words("checkout switch restore reset stash merge pull rebase cherry revert am")
+_ACTS = words("claim release note diff")  # the commands of ours that need to know their caller
 _CLOCK_LAG = 0.01  # file times come from a clock that ticks this coarsely
 _SEPARATORS = dict.fromkeys(map(ord, "\"'`;|&<>()=,"), " ")
 
@@ -25,7 +26,9 @@ def call_id(event: Event) -> str:
 def before(session: Session, event: Event) -> None:
     repo, me = session.repo, session.agent.id
     shell.before(session.db, me, repo)
-    detail = RUNS_US if RUNS_US in event.command else ""
+    said = event.command.translate(_SEPARATORS).split()
+    runs_us = any(os.path.basename(word) in ("briefing", "briefing.exe") for word in said) and _ACTS.intersection(said)
+    detail = calls.RUNS_US if runs_us else ""
     call = Call(me, call_id(event), "shell", repo.root, session.now - _CLOCK_LAG, None, detail, shell.reflog_size(repo))
     calls.begin(session.db, call)
 
@@ -35,8 +38,9 @@ def after(session: Session, event: Event) -> None:
     if call := calls.finish(db, me, call_id(event)):
         if call.worktree != session.repo.root:  # the command moved to another worktree
             call.reflog = shell.reflog_size(session.repo)
-        _record(session, shell.writes(db, call, session.repo, "git" in words(event.command)))
-    if RUNS_US in output:
+        said = words(event.command)
+        _record(session, shell.writes(db, call, session.repo, "git" in said and not _CHECKS_OUT.isdisjoint(said)))
+    if "briefing" in output:
         from briefing.app import identity
 
         identity.bind(session, output)
@@ -66,40 +70,48 @@ def _named_files(session: Session, command: str) -> list[tuple[Repo, str]]:
 def _record(session: Session, writes: list[shell.Write]) -> None:
     if not writes:
         return
-    from briefing.app import guarding, recording
+    from briefing.app import recording
 
     db, repo, me = session.db, session.repo, session.agent.id
     arrivals = {write.new.digest: write.path for write in writes if not write.old.digest}
+    moves = {w.path: arrivals[w.old.digest] for w in writes if not w.new.digest and w.old.digest in arrivals}
     disturbed = []
     for write in writes:
-        path, old, new = write.path, write.old, write.new
-        moved_to = "" if new.digest else arrivals.get(old.digest, "")
+        path, old, new, moved_to = write.path, write.old, write.new, moves.get(write.path, "")
         with db:
             if any(change.new == new.digest for change in changes.to_file(db, repo, path, limit=1)):
                 continue  # a peer's own hook has just recorded it
             if write.cause == "command":
-                view = views.get(db, me, repo, path, new) or views.first(db, me, repo, path, old, write.committed)
-                recording.landed(session, repo, path, old, new, "shell", view, moved_to=moved_to)
+                recording.credit(session, landing := recording.Landing(repo, path, old, new, "shell", moved_to))
+                if path not in moves.values():
+                    view = views.get(db, me, repo, path, new) or views.first(db, me, repo, path, old, write.committed)
+                    recording.follow(session, landing, view)
             elif write.cause == "unknown":
                 agents.touch(db, agents.Agent(agents.NOBODY))
                 changes.record(db, agents.NOBODY, repo, path, old, new, "shell", moved_to)
-        claim = guarding.claim_against(session, path)
-        busy = [
-            item.agent for item in work.on_file(db, path, session.peer_horizon) if item.agent not in (me, agents.NOBODY)
-        ]
-        peers = (
-            [agents.get(db, claim.agent)]
-            if claim
-            else [a for id in busy if (a := agents.get(db, id)).is_active(session.now)]
-        )
-        if (
-            peers
-            and write.cause != "unknown"
-            and session.first_time(f"disturbed:{peers[0].id}:{path}:{claim and claim.id}")
-        ):
-            disturbed.append(f"{one_line(path)}, which {peers[0].label} {'has claimed' if claim else 'is working on'}")
+        disturbed += _disturbed(session, write)
     if disturbed and session.settings.guard != "off":
+        verb = "may have changed" if any(write.cause == "unknown" for write in writes) else "changed"
         session.tell(
-            f"Your command changed {some(disturbed, 5)}. Check with `briefing log PATH --diff` that their work "
+            f"Your command {verb} {some(disturbed, 5)}. Check with `briefing log PATH --diff` that their work "
             "is intact, and put back anything that you undid."
         )
+
+
+def _disturbed(session: Session, write: shell.Write) -> list[str]:
+    """Names a peer that has a stake in a file which the command changed, once."""
+    from briefing.app import guarding
+
+    db, me, path = session.db, session.agent, write.path
+    claim = guarding.claim_against(session, path) if write.cause != "git" else None
+    theirs = work.on_file(db, path, session.peer_horizon) if write.cause != "unknown" else []
+    if write.cause == "git":  # bringing work in disturbs nobody, but throwing it away does
+        here = [item for item in theirs if item.worktree == session.repo.root]
+        theirs = [item for item in here if work.whereabouts(db, item, session.repo, write.new) == "reverted"]
+    for peer in (agents.get(db, id) for id in ([claim.agent] if claim else [item.agent for item in theirs])):
+        is_stranger = peer.id not in (me.id, me.parent, agents.NOBODY) and peer.parent != me.id
+        if (claim or (is_stranger and peer.is_active(session.now))) and session.first_time(
+            f"disturbed:{peer.id}:{path}:{claim and claim.id}"
+        ):
+            return [f"{one_line(path)}, which {peer.label} {'has claimed' if claim else 'is working on'}"]
+    return []

@@ -88,7 +88,7 @@ def report(session: Session, repo: Repo, path: str, view: View, current: Version
     db, me = session.db, session.agent.id
     if here := unseen.here(db, me, repo, path, view.seen, current, view.since):
         sent = messages.sendable(here)
-        is_formatting = here.hunks is not None and all(hunk.is_whitespace for hunk in here.hunks)
+        is_formatting = not here.authors and here.hunks is not None and all(hunk.is_whitespace for hunk in here.hunks)
         # A diff that is too long to send stays unseen, and is mentioned once.
         lacking = hash(tuple(len("".join(hunk.old + hunk.new)) for hunk in here.hunks or ()))
         if not is_formatting and (sent or session.first_time(_shown("", path, (view.since, lacking)))):

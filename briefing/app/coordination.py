@@ -105,11 +105,19 @@ def claim(session: Session, patterns: list[str], intent: str, ttl: float, token:
     if len(patterns) > MOST_PATHS:
         raise BriefingError(f"One claim takes at most {MOST_PATHS} paths. Claim their folder or a pattern instead.")
     files = {p: None if claims.is_pattern(p) else _claimed_version(session, p) for p in patterns}
+    earlier = {claim.pattern for claim in claims.active(db) if claim.agent == session.agent.id}
     found = _decide(session, lambda ledger: claims.take(ledger, session.agent, patterns, intent, ttl), "The claim")
     with db:
         for pattern, version in {} if found else files.items():
             sql = "UPDATE claims SET digest = ?, token = ? WHERE agent = ? AND pattern = ? AND expires > ?"
-            db.run(sql, version and versions.keep(db, version), token, session.agent.id, pattern, session.now)
+            db.run(
+                sql,
+                version and versions.keep(db, version),
+                token * (pattern not in earlier),
+                session.agent.id,
+                pattern,
+                session.now,
+            )
     # The server's times are on its own clock.
     return _with_holders(db, [(p, next(iter(claims.select(db, "id = ?", c.id)), c)) for p, c in found])
 

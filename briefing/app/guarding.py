@@ -54,14 +54,17 @@ def _is_contested(session: Session, edit: Edit, repo: Repo, path: str, current: 
 
 
 def claim_against(session: Session, path: str) -> claims.Claim | None:
-    return next((c for c in claims.active(session.db) if not session.agent.owns(c.agent) and c.covers(path)), None)
+    """The oldest claim on a file decides, so that two holders can never block each other."""
+    claim = next((claim for claim in claims.active(session.db) if claim.covers(path)), None)
+    return None if claim and session.agent.owns(claim.agent) else claim
 
 
 def work_elsewhere(session: Session, repo: Repo, path: str) -> list[work.Work]:
     recent = work.on_file(session.db, path, min(session.peer_horizon, session.now - agents.SILENCE))
-    return [
+    found = [
         item for item in recent if item.worktree != repo.root and item.agent not in (session.agent.id, agents.NOBODY)
     ]
+    return [] if found and versions.is_private(session.db, repo, path) else found  # each checkout has its own .env
 
 
 def is_hotspot(session: Session, path: str) -> bool:

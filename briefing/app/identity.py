@@ -31,24 +31,26 @@ def _by_name(db: Database, client: str, name: str) -> Agent:
     return Agent(f"name:{name}@{marks.origin(db)}", client, name=name)
 
 
-def of_shell(db: Database, name: str | None, is_terminal: bool) -> tuple[Agent, bool]:
-    """The caller of a command, and whether that is certain. The pre-shell hook knows better than the environment."""
-    name = one_line(name or "", 60)
-    claimed = from_environment()
-    running = (
-        []
-        if is_terminal and not claimed
-        else [agents.get(db, c.agent) for c in calls.under_way(db, "shell", "briefing")]
-    )
-    if claimed and agents.get(db, claimed.id).started:
+def of_shell(db: Database, name: str | None, is_terminal: bool, token: str = "") -> Agent:
+    """The caller of a command. The pre-shell hook knows better than the environment.
+
+    With a `token`, a caller that could be one of several agents stands alone, until a post-shell hook binds it.
+    """
+    name, claimed = one_line(name or "", 60), from_environment()
+    ids = {call.agent for call in calls.under_way(db, "shell", calls.RUNS_US)} if claimed or not is_terminal else ()
+    running = [agents.get(db, id) for id in ids]
+    is_known = claimed and agents.get(db, claimed.id).started
+    if claimed and is_known:
         running = [agent for agent in running if claimed.id in (agent.id, agent.parent)]
-    if len({agent.id for agent in running}) == 1:
-        return running[0].but(name=name), True
-    if claimed and (not name or agents.get(db, claimed.id).started):
-        return claimed.but(name=name), claimed.client == "codex"
+    if len(running) == 1:
+        return running[0].but(name=name)
+    if running and token and not (claimed and claimed.client == "codex"):
+        return Agent(f"token:{token}", agents.NAMED, name=name or "an agent")
+    if claimed and (not name or is_known):
+        return claimed.but(name=name)
     import getpass
 
-    return _by_name(db, agents.PERSON, name or one_line(getpass.getuser(), 60)), is_terminal
+    return _by_name(db, agents.PERSON, name or one_line(getpass.getuser(), 60))
 
 
 def of_mcp(db: Database, meta: dict[str, object], arguments: dict[str, object], fallback: str) -> Agent:

@@ -10,10 +10,20 @@ from briefing.peers.versions import Version
 from briefing.peers.views import View
 from briefing.repo import Repo
 from briefing.text import one_line, some
+from briefing.value import Value
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from collections.abc import Sequence
+
+
+class Landing(Value):
+    repo: Repo
+    path: str
+    old: Version
+    new: Version
+    tool: str  # edit, shell or mcp
+    moved_to: str = ""
 
 
 def after_read(session: Session, path: str, output: str | None) -> None:
@@ -27,7 +37,7 @@ def after_failure(session: Session, edits: Sequence[Edit]) -> None:
             calls.finish_attempt(session.db, session.agent.id, *place)
 
 
-def after_edit(session: Session, edit: Edit, tool: str = "edit") -> None:
+def after_edit(session: Session, edit: Edit) -> None:
     if not (place := session.locate(edit.path)):
         return
     db, me, (repo, path) = session.db, session.agent.id, place
@@ -35,17 +45,28 @@ def after_edit(session: Session, edit: Edit, tool: str = "edit") -> None:
     with db:
         new = versions.veiled(versions.on_disk(repo.path(path)), private)
         attempt = calls.finish_attempt(db, me, repo, path)
-        last = changes.to_file(db, repo, path, limit=1)
-        if last and last[0].new == new.digest and (not attempt or last[0].seq > attempt[1]):
+        last = next(iter(changes.to_file(db, repo, path, limit=1)), None)
+        meanwhile = last if last and attempt and last.seq > attempt[1] else None
+        if last and last.new == new.digest and (meanwhile or not attempt):
             return  # this event has been delivered before
         view = views.get(db, me, repo, path, new)
-        old = versions.veiled(_version_before(session, edit, repo, path, attempt, view, new), private)
+        expected = versions.load(db, attempt[0]) if attempt and not meanwhile else changes.settled(db, repo, path)
+        expected = expected or (view.seen if view else views.first(db, me, repo, path, new).studied)
+        if attempt and expected.digest == new.digest:
+            return
+        old = versions.veiled(_found_by(edit, expected, new), private)
         if old.digest == new.digest:
             return
-        if attempt and last and last[0].seq > attempt[1] and last[0].agent != me:
-            _report_loss(session, path, last[0], old, new)
+        if meanwhile and meanwhile.agent != me:
+            _report_loss(session, path, meanwhile.agent, meanwhile.hunks(), old, new)
+        elif attempt and edit.is_whole and old.text and expected.text is not None and old != expected:
+            _report_loss(session, path, agents.NOBODY, hunks.between(expected.text, old.text), old, new)
         moved_to = session.locate(edit.moved_to)
-        view = landed(session, repo, path, old, new, tool, view, edit.is_whole, moved_to[1] if moved_to else "")
+        landing = Landing(repo, path, old, new, "edit", moved_to[1] if moved_to else "")
+        credit(session, landing)
+        if edit.is_destination:
+            return  # the view came along with the file
+        view = follow(session, landing, View(old, old, 0) if edit.is_whole else view)
     if session.settings.guard != "off" and (
         view.seen.digest != new.digest or guarding.work_elsewhere(session, repo, path)
     ):
@@ -54,47 +75,36 @@ def after_edit(session: Session, edit: Edit, tool: str = "edit") -> None:
         contest.report(session, repo, path, view, new)
 
 
-def _version_before(
-    session: Session,
-    edit: Edit,
-    repo: Repo,
-    path: str,
-    attempt: tuple[str, int] | None,
-    view: View | None,
-    new: Version,
-) -> Version:
-    db = session.db
-    if attempt and not changes.to_file(db, repo, path, attempt[1], limit=1):
-        return versions.load(db, attempt[0])
-    if edit.original is not None and not attempt:
+def _found_by(edit: Edit, expected: Version, new: Version) -> Version:
+    """The version that the tool found. Somebody may have changed the file while it waited for permission."""
+    if edit.original is not None and "\\x" not in (expected.text or ""):
         return versions.of_text(edit.original)
-    return changes.settled(db, repo, path) or (
-        view.seen if view else views.first(db, session.agent.id, repo, path, new).studied
-    )
+    if len(edit.replacements) == 1 and expected.text and new.text:
+        before, after = edit.replacements[0]
+        is_as_planned = new.text in (expected.text.replace(before, after, 1), expected.text.replace(before, after))
+        if not is_as_planned and before and after and before in expected.text and new.text.count(after) == 1:
+            return versions.of_text(new.text.replace(after, before))
+    return expected
 
 
-def landed(
-    session: Session,
-    repo: Repo,
-    path: str,
-    old: Version,
-    new: Version,
-    tool: str,
-    view: View | None,
-    is_whole: bool = False,
-    moved_to: str = "",
-) -> View:
-    """Credit a change to this agent. Returns its view of the file afterwards."""
-    db, me = session.db, session.agent.id
-    changes.record(db, me, repo, path, old, new, tool, moved_to)
-    if is_whole or not new.digest:
-        view = View(new, new, 0)
-    else:
-        view = views.after_edit(view or views.first(db, me, repo, path, old), old, new)
-    views.save(db, me, repo, path, view, new)
+def credit(session: Session, landing: Landing) -> None:
+    repo, path, old, new, tool, moved_to = landing.row()
+    changes.record(session.db, session.agent.id, repo, path, old, new, tool, moved_to)
     session.touched.append((repo, path))
     session.written += "".join(set(hunks.split(new.text or "")).difference(hunks.split(old.text or "")))
     _keep_claims(session, path, old, new)
+
+
+def follow(session: Session, landing: Landing, view: View | None) -> View:
+    """Patch the agent's view with its own change. What it had not seen of a file moves with the file."""
+    db, me, repo, old, new = session.db, session.agent.id, landing.repo, landing.old, landing.new
+    view, is_blind = view or views.first(db, me, repo, landing.path, old), landing.tool == "shell"
+    if landing.moved_to:
+        private = versions.is_private(db, repo, landing.moved_to)
+        moved = versions.veiled(versions.on_disk(repo.path(landing.moved_to)), private)
+        views.save(db, me, repo, landing.moved_to, views.after_edit(view, old, moved, is_blind), moved)
+    view = views.after_edit(view, old, new, is_blind) if new.digest else View(new, new, 0)
+    views.save(db, me, repo, landing.path, view, new)
     return view
 
 
@@ -112,9 +122,10 @@ def _keep_claims(session: Session, path: str, old: Version, new: Version) -> Non
         claims.take(session.db, session.agent, [path], "", agents.SILENCE)
 
 
-def _report_loss(session: Session, path: str, theirs: changes.Change, old: Version, new: Version) -> None:
+def _report_loss(
+    session: Session, path: str, author: str, parts: list[hunks.Hunk] | None, old: Version, new: Version
+) -> None:
     """A permission prompt can outlast a reservation, and the edit then lands on top of another."""
-    parts = theirs.hunks()
     lost = hunks.missing(parts, new.text) if parts and new.text is not None else None
     if lost == []:
         return
@@ -127,7 +138,7 @@ def _report_loss(session: Session, path: str, theirs: changes.Change, old: Versi
     rest = (f" `briefing diff --lost {name}` prints the version that was replaced." if old.text else "") + (
         f"\n{sent}" if sent else ""
     )
-    other = agents.get(db, theirs.agent)
+    other = agents.get(db, author)
     session.tell(
         f"Your edit of {name} overwrote a change that {other.label} made while it waited. Put that change back.{rest}"
     )

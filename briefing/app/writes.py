@@ -50,7 +50,7 @@ def _compare(session: Session, repo: Repo, key: str, digest: str) -> Outcome:
     sent = messages.sendable(difference) if difference else ""
     return (
         "CONFLICT",
-        f"{one_line(key)} {verb} since it was claimed{author}. Read it, then claim it again.\n{sent}".rstrip(),
+        f"{one_line(key)} {verb} since it was claimed or read{author}. Read it, then claim it again.\n{sent}".rstrip(),
     )
 
 
@@ -80,13 +80,16 @@ def write(session: Session, path: str, content: str) -> Outcome:
             return "NO_LOCK", f"You hold no claim on {one_line(key)}. Call propose_file_access first."
         old = versions.veiled(versions.on_disk(full), private)
         expected = next((c.digest for c in own if c.pattern == key and c.digest is not None), None)
+        view = views.get(db, me.id, repo, key, old)
         if expected is None:  # under a pattern, what the agent knows of the file stands in for the hash
-            view = views.get(db, me.id, repo, key, old) or views.first(db, me.id, repo, key, old)
+            expected = (view or views.first(db, me.id, repo, key, old)).studied.digest
+        elif view and me.client != agents.NAMED and expected == old.digest:  # it may have read before it claimed
             expected = view.studied.digest
         if expected != old.digest:
             return _compare(session, repo, key, expected)
         os.makedirs(os.path.dirname(full), exist_ok=True)
         disk.write(full, data)
         if (new := versions.veiled(versions.of_bytes(data), private)).digest != old.digest:
-            recording.landed(session, repo, key, old, new, "mcp", None, is_whole=True)
+            recording.credit(session, recording.Landing(repo, key, old, new, "mcp"))
+        views.save(db, me.id, repo, key, views.View(new, new, 0), new)
     return "WRITTEN", f"{one_line(key)} is written."

@@ -20,8 +20,10 @@ AS = click.option(
 )
 
 
-def _acting(name: str | None, read_only: bool = False) -> AbstractContextManager[Session]:
-    return coordination.acting(os.getcwd(), lambda db: identity.of_shell(db, name, sys.stdout.isatty())[0], read_only)
+def _acting(name: str | None, read_only: bool = False, token: str = "") -> AbstractContextManager[Session]:
+    return coordination.acting(
+        os.getcwd(), lambda db: identity.of_shell(db, name, sys.stdout.isatty(), token), read_only
+    )
 
 
 def _seconds(ctx: click.Context, option: click.Parameter, value: str) -> float:
@@ -53,10 +55,9 @@ def claim(paths: tuple[str, ...], intent: str, ttl: float, check: bool, name: st
     """Claim files, folders or patterns: all of them, or none."""
     if not check and not intent.strip():
         raise click.UsageError("Say what the claim is for with --intent TEXT.")
-    with _acting(name, read_only=check) as session:
+    token = "" if check or sys.stdout.isatty() else marks.new_id()
+    with _acting(name, check, token) as session:
         patterns = [coordination.pattern_of(session, path) for path in paths]
-        is_certain = identity.of_shell(session.db, name, sys.stdout.isatty())[1]
-        token = "" if is_certain else marks.new_id()
         conflicts = (
             coordination.overlaps(session, patterns)
             if check

@@ -93,7 +93,7 @@ def _detail(event: dict[str, Any]) -> str:
 def diff(path: str, lost: bool) -> None:
     """Show what changed in a file since you saw it, here and in other checkouts."""
     with coordination.acting(
-        os.getcwd(), lambda db: identity.of_shell(db, None, sys.stdout.isatty())[0], read_only=True
+        os.getcwd(), lambda db: identity.of_shell(db, None, sys.stdout.isatty()), read_only=True
     ) as session:
         repo, key = writes.file_of(session, path)
         output.write(reports.lost(session.db, key) if lost else reports.diff(session, repo, key) + "\n")

@@ -45,7 +45,9 @@ def parse(payload: dict[str, Any], name: str) -> Event | None:
     tool, given = string(payload, "tool_name"), payload.get("tool_input")
     path = string(given, "file_path", "path")
     if tool == "Read":
-        return event.but(tool="read", path=path) if event.kind == "after" else None
+        is_partial = isinstance(given, dict) and (given.get("offset") or given.get("limit"))
+        output = _printed(string(payload, "tool_output")) if is_partial else None
+        return event.but(tool="read", path=path, output=output) if event.kind == "after" else None
     if tool == "Shell":
         return event.but(
             tool="shell", command=string(given, "command"), output=_printed(string(payload, "tool_output"))
@@ -67,7 +69,7 @@ def _printed(output: str) -> str:
     from briefing import jsonio
 
     try:
-        return string(jsonio.loads(output.encode()), "stdout", "output")
+        return string(jsonio.loads(output.encode()), "stdout", "output", "content")
     except ValueError:
         return output
 

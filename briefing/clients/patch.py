@@ -15,19 +15,25 @@ def edits(patch: str) -> list[Edit]:
         elif action == "Delete File":
             found.append(Edit(path, deletes=True))
         elif action == "Update File":
-            found.append(Edit(path, replacements=_replacements(lines)))
+            found.append(_updated(Edit(path), lines))
         elif action == "Move to" and found:
             source = found.pop()
-            found.append(source.but(replacements=_replacements(lines), deletes=True, moved_to=path))
-            found.append(Edit(path, content=""))  # whatever is there is replaced
+            found.append(_updated(source.but(deletes=True, moved_to=path), lines))
+            found.append(Edit(path, content="", is_destination=True))  # whatever is there is replaced
     return found
 
 
-def _replacements(lines: list[str]) -> list[tuple[str, str]]:
-    chunks: list[list[str]] = [[]]
+def _updated(edit: Edit, lines: list[str]) -> Edit:
+    chunks: list[tuple[str, list[str]]] = [("", [])]
     for line in lines:
-        chunks.append([]) if line.startswith("@@") else chunks[-1].append(line)
-    return [(_side(chunk, "+"), _side(chunk, "-")) for chunk in chunks if chunk]
+        if line.startswith("@@"):
+            chunks.append((line[2:].strip(), []))
+        else:
+            chunks[-1][1].append(line)
+    # A chunk with no lines only narrows the place of the next: "@@ class A" then "@@ def f".
+    chunks = [chunk for chunk in chunks if any(chunk)]
+    pairs = [(_side(chunk, "+"), _side(chunk, "-")) for _, chunk in chunks]
+    return edit.but(replacements=pairs, anchors=[anchor for anchor, _ in chunks])
 
 
 def _side(chunk: list[str], other_sign: str) -> str:

@@ -3,7 +3,10 @@
 import re
 import shlex
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, cast
+
+from tomlkit import TOMLDocument
+from tomlkit.items import Comment
 
 from briefing.clients import NAMES
 from briefing.clients.common import SERVER, Wiring
@@ -11,13 +14,18 @@ from briefing.clients.common import SERVER, Wiring
 EXECUTABLE_KEY = "briefing.executable"
 # For files that get committed. uv and pipx install to ~/.local/bin, and git's config notes any other place.
 _PORTABLE = f'"$(PATH="$PATH:$HOME/.local/bin"; command -v briefing || git config {EXECUTABLE_KEY})"'
-_OURS = re.compile(rf"""briefing(?:\.exe|\.executable\))?['"]? hook (?:{"|".join(NAMES)})\b""")
+_OURS = re.compile(rf"""\bbriefing(?:\.exe|\.executable\))?['"]? hook (?:{"|".join(NAMES)})\b""")
 
 
 def command(executable: str | None, client: str, event: str) -> str:
     """Gemini and Copilot stop at a missing command, hence the `exit 0`. Copilot's payloads name no event."""
     program = _PORTABLE if executable is None else shlex.quote(executable.replace("\\", "/"))
     return f"{program} hook {client}{f' {event}' if client == 'copilot' else ''}; exit 0"
+
+
+def is_portable(text: str) -> bool:
+    """Whether a settings file has our entries in the form that is made to be committed."""
+    return f"git config {EXECUTABLE_KEY})" in text
 
 
 def is_ours(command: str) -> bool:
@@ -58,7 +66,7 @@ def _without_ours(entries: list[Any]) -> list[Any]:
         if isinstance(entry, dict) and isinstance(entry.get("hooks"), list) and entry["hooks"]:
             handlers = _without_ours(entry["hooks"])
             kept += [entry | {"hooks": handlers}] if handlers else []
-        elif not is_ours(command_of(entry)):
+        elif not is_exactly_ours(command_of(entry)):
             kept.append(entry)
     return kept
 
@@ -121,6 +129,10 @@ def _is_our_server(entry: Any) -> bool:
 def remove_server(settings: dict[str, Any], is_toml: bool) -> None:
     servers = settings.get(_servers_key(is_toml))
     if isinstance(servers, dict) and _is_our_server(servers.get(SERVER)):
+        # tomlkit counts the comments after a table as part of it.
+        body = servers[SERVER].value.body if is_toml else []
         del servers[SERVER]
+        for comment in (item for _, item in body if isinstance(item, Comment)):
+            cast(TOMLDocument, settings).add(comment)
         if not servers:
             del settings[_servers_key(is_toml)]

@@ -62,10 +62,10 @@ def _write(path: str, values: dict[str, Any], source: str, back_up: bool = True)
 def _restore(path: str, values: dict[str, Any], source: str) -> None:
     """Bring back the very bytes from before `install`, if nothing else has changed since."""
     backup = path + BACKUP
-    if os.path.isfile(backup) and not os.path.islink(backup) and _same(_parse(path, _source(backup)), values):
+    if os.path.isfile(backup) and not os.path.islink(backup) and _same(path, _source(backup), values):
         disk.write(path, disk.read(backup, 10 * disk.MAX_BYTES))
         os.unlink(backup)
-    elif _same(values, {}) and not os.path.islink(path) and not dump(path, values).startswith("#"):
+    elif _same(path, "", values) and not os.path.islink(path):
         os.unlink(path)
         with suppress(OSError):
             os.rmdir(os.path.dirname(path))
@@ -73,14 +73,13 @@ def _restore(path: str, values: dict[str, Any], source: str) -> None:
         _write(path, values, source, back_up=False)
 
 
-def _same(one: dict[str, Any], other: dict[str, Any]) -> bool:
-    def essence(value: Any) -> Any:
-        if not isinstance(value, dict):
-            return value
-        return {
-            key: kept
-            for key, item in value.items()
-            if (kept := essence(item)) not in ({}, []) and (key, item) != ("version", 1)
-        }
+def _same(path: str, source: str, values: dict[str, Any]) -> bool:
+    """Whether they differ by no more than what adding and removing our entries leaves behind."""
+    if path.endswith(".toml"):
+        return dump(path, values).split() == source.split()
 
-    return bool(essence(one) == essence(other))
+    def essence(settings: dict[str, Any]) -> dict[str, Any]:
+        hooks = {event: entries for event, entries in settings.get("hooks", {}).items() if entries}
+        return {"version": 1, "mcpServers": {}} | settings | {"hooks": hooks}
+
+    return essence(_parse(path, source)) == essence(values)

@@ -1,13 +1,12 @@
 """`briefing install` and `briefing uninstall`."""
 
 import os
-import shutil
-from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import partial
 
 from briefing import clients, disk, git
 from briefing import repo as repos
+from briefing.clients.common import Wiring
 from briefing.install import entries, files, places
 from briefing.repo import Repo
 from briefing.text import one_line
@@ -25,60 +24,75 @@ def install(repo: Repo, names: list[str], scope: str, dry_run: bool) -> Report:
     report, executable = Report(), places.executable()
     for name in names:
         wiring = clients.get(name).WIRING
-        changes: dict[str, list[files.Change]] = defaultdict(list)
-        for is_hooks, table in ((True, wiring.hook_files), (False, wiring.mcp_files)):
-            path = places.settings_file(repo, wiring, scope, table)
-            is_shared = scope == "project" or (scope == "local" and _is_tracked(path))
-            program = None if is_shared else executable
-            if is_hooks:
-                changes[path].append(partial(entries.add_hooks, wiring=wiring, client=name, executable=program))
-            elif is_shared and scope == "local" and path not in changes:
-                report.lines.append(
-                    f"{wiring.title}: git tracks {_shown(repo, path)}, so only --scope project adds the MCP server."
-                )
+        for path, has_hooks, has_server in _files(repo, wiring, scope):
+            is_shared = scope == "project" or (scope == "local" and _is_shared(path))
+            where, program = _shown(repo, path), None if is_shared else executable
+            if is_shared and scope == "local" and not (has_hooks or entries.is_portable(_text(path))):
+                report.lines.append(f"{wiring.title}: git tracks {where}, so only --scope project adds the MCP server.")
                 continue
-            else:
-                changes[path].append(partial(entries.add_server, is_toml=path.endswith(".toml"), executable=program))
-            if is_shared and scope == "local" and is_hooks:
-                report.lines.append(
-                    f"{wiring.title}: git tracks {_shown(repo, path)}, so its entries hold no path of this machine."
-                )
-            if is_shared and not dry_run and repo.git_dir and shutil.which("briefing") != executable:
-                git.run(repo, "config", "--local", entries.EXECUTABLE_KEY, executable)
-        for path, steps in changes.items():
-            changed = _edit(repo, path, steps, report, True, dry_run)
-            if changed is not None:
-                verb = "already wired in" if not changed else "would be wired in" if dry_run else "wired in"
-                report.lines.append(f"{wiring.title}: {verb} {_shown(repo, path)}")
-            if scope != "user" and not dry_run and changed is not None:
+            steps: list[files.Change] = []
+            steps += [partial(entries.add_hooks, wiring=wiring, client=name, executable=program)] * has_hooks
+            steps += [partial(entries.add_server, is_toml=path.endswith(".toml"), executable=program)] * has_server
+            if (changed := _edit(repo, path, steps, report, True, dry_run)) is None:
+                continue
+            verb = "already wired in" if not changed else "would be wired in" if dry_run else "wired in"
+            remark = " (git tracks it, so it gets no path of this machine)" * (
+                changed and is_shared and scope == "local"
+            )
+            report.lines.append(f"{wiring.title}: {verb} {where}{remark}")
+            if scope != "user" and not dry_run:
                 _exclude(path + files.BACKUP, os.path.exists(path + files.BACKUP))
-                _exclude(path, scope == "local" and not _is_tracked(path))
+                _exclude(path, not is_shared)
+                if is_shared and repo.git_dir:
+                    git.run(repo, "config", "--local", entries.EXECUTABLE_KEY, executable)
         report.lines += [f"  Note: {line}" for line in doubled(repo, name)] + [f"  Next: {wiring.afterwards}"]
     return report
 
 
 def uninstall(repo: Repo, names: list[str], scope: str, dry_run: bool) -> Report:
     report = Report()
-    for name in names:
-        wiring = clients.get(name).WIRING
-        hooks, servers = (
-            places.settings_file(repo, wiring, scope, table) for table in (wiring.hook_files, wiring.mcp_files)
-        )
-        changes: dict[str, list[files.Change]] = defaultdict(list, {hooks: [entries.remove_hooks]})
-        changes[servers].append(partial(entries.remove_server, is_toml=servers.endswith(".toml")))
-        for path, steps in changes.items():
-            if _mentions_us(path) and _edit(repo, path, steps, report, False, dry_run):
+    for wiring in (clients.get(name).WIRING for name in names):
+        for path, has_hooks, has_server in _files(repo, wiring, scope):
+            if "briefing" not in _text(path):
+                continue
+            if scope == "local" and entries.is_portable(_text(path)) and _is_the_projects(path):
+                report.lines.append(f"{wiring.title}: {_shown(repo, path)} is left to `uninstall --scope project`.")
+                continue
+            steps: list[files.Change] = [entries.remove_hooks] * has_hooks
+            steps += [partial(entries.remove_server, is_toml=path.endswith(".toml"))] * has_server
+            if _edit(repo, path, steps, report, False, dry_run):
                 report.lines.append(f"{wiring.title}: {'would be ' * dry_run}removed from {_shown(repo, path)}")
-                for kept in (path, path + files.BACKUP) if scope != "user" and not dry_run else ():
-                    if not os.path.exists(kept) or kept == path:
-                        _exclude(kept, False)
+                if scope != "user" and not dry_run:
+                    _exclude(path, False)
+                    _exclude(path + files.BACKUP, os.path.exists(path + files.BACKUP))
     if not report.lines and not report.failures:
         report.lines.append(f"Nothing is wired at {scope} scope. `briefing doctor` shows what is wired where.")
     return report
 
 
-def _mentions_us(path: str) -> bool:
-    return os.path.isfile(path) and b"briefing" in disk.read(path, 10 * disk.MAX_BYTES)
+def _files(repo: Repo, wiring: Wiring, scope: str) -> list[tuple[str, bool, bool]]:
+    """Each settings file, and whether it takes the hooks and the MCP server."""
+    hooks, servers = (places.settings_file(repo, wiring, scope, t) for t in (wiring.hook_files, wiring.mcp_files))
+    return [(path, path == hooks, path == servers) for path in dict.fromkeys((hooks, servers))]
+
+
+def _text(path: str) -> str:
+    return (
+        disk.read(path, 10 * disk.MAX_BYTES).replace(b"\0", b"").decode(errors="replace")
+        if os.path.isfile(path)
+        else ""
+    )
+
+
+def _is_shared(path: str) -> bool:
+    return _is_tracked(path) or entries.is_portable(_text(path))
+
+
+def _is_the_projects(path: str) -> bool:
+    """Most clients have one file for both scopes. Local scope owns only what it has added to a tracked one."""
+    repo, key = _in_checkout(path)
+    committed = git.blobs(repo, [f"HEAD:{key}"]).get(f"HEAD:{key}") if repo.git_dir else None
+    return not _is_tracked(path) or entries.is_portable(repr(committed))
 
 
 def _edit(

@@ -9,6 +9,8 @@ from briefing.repo import Repo
 from briefing.value import Value
 
 RESERVED_SECONDS = 30
+RUNS_US = "briefing"  # the detail of a shell command that will ask who its caller is
+_SIDE_BY_SIDE_SECONDS = 3
 
 
 class Call(Value):
@@ -20,6 +22,7 @@ class Call(Value):
     ended: float | None
     detail: str  # never the command itself: only enough to recognise the call when it reaches us
     reflog: int  # the size of HEAD's reflog when it began
+    is_done: bool = False  # its own event has come; `ended` may only be a guess
 
     def covers(self, moment: float) -> bool:
         return self.started <= moment <= (self.ended or self.started + SILENCE)
@@ -45,11 +48,11 @@ def finish_attempt(db: Database, agent: str, repo: Repo, path: str) -> tuple[str
 
 
 def move_on(db: Database, agent: str, is_tool: bool) -> None:
-    """An agent's next step ends its reservations. Its commands may run side by side, until its turn ends."""
+    """An agent's next step ends its reservations, and any command that got no event since it was declined."""
     now = db.now()
     db.run("UPDATE attempts SET until = ? WHERE agent = ? AND until > ?", now, agent, now)
-    if not is_tool:
-        db.run("UPDATE calls SET ended = ? WHERE agent = ? AND ended IS NULL", now, agent)
+    begun = now - _SIDE_BY_SIDE_SECONDS * is_tool
+    db.run("UPDATE calls SET ended = ? WHERE agent = ? AND ended IS NULL AND started < ?", now, agent, begun)
 
 
 def begin(db: Database, call: Call) -> None:
@@ -59,8 +62,13 @@ def begin(db: Database, call: Call) -> None:
 def finish(db: Database, agent: str, call: str) -> Call | None:
     """End a call, and return it unless that was done before."""
     with db:
-        found = _select(db, "agent = ? AND call = ? AND ended IS NULL", agent, call)
-        db.run("UPDATE calls SET ended = ? WHERE agent = ? AND call = ? AND ended IS NULL", db.now(), agent, call)
+        found = _select(db, "agent = ? AND call = ? AND NOT is_done", agent, call)
+        db.run(
+            "UPDATE calls SET ended = ?, is_done = 1 WHERE agent = ? AND call = ? AND NOT is_done",
+            db.now(),
+            agent,
+            call,
+        )
     return found[0] if found else None
 
 

@@ -6,6 +6,7 @@ from briefing.db import Database
 from briefing.patterns import within
 from briefing.peers import agents, marks
 from briefing.peers.agents import Agent
+from briefing.repo import ancestors
 from briefing.value import Value
 
 TYPE_CHECKING = False
@@ -30,7 +31,7 @@ class Claim(Value):
     reason: str = ""
 
     def covers(self, path: str) -> bool:
-        return includes(self.pattern, path)
+        return any(includes(self.pattern, above) for above in ancestors(path)[:-1])
 
 
 _COLUMNS = ", ".join(Claim.__annotations__)
@@ -42,13 +43,14 @@ def is_pattern(pattern: str) -> bool:
 
 def overlap(a: str, b: str) -> bool:
     """Whether some path, existing or not, could fall under both."""
-    if not is_pattern(a) and not is_pattern(b):
+    if within(a, b) or within(b, a) or not is_pattern(a + b):
         return within(a, b) or within(b, a)
 
     def same_name(x: str, y: str) -> bool:
         return x == y or (is_pattern(x + y) and _meet(x, y, "*", lambda p, q: p == q or "?" in (p, q)))
 
-    one, other = (p.split("/") + ["**"] * p.endswith("/*") for p in (a, b))
+    # A pattern that does not end in a file's extension may match folders, and so all that is in them.
+    one, other = (p.split("/") + ["**"] * (is_pattern(p) and "." not in p.rpartition("/")[2]) for p in (a, b))
     return _meet(one, other, "**", same_name)
 
 

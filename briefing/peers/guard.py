@@ -65,7 +65,7 @@ def _keeps(edit: Edit, difference: Difference) -> bool:
     """An overwrite that was composed after the diff arrived has the other change in it."""
     if not difference.delivered or edit.content is None or difference.hunks is None:
         return False
-    return not hunks.missing([hunk for hunk in difference.hunks if not hunk.is_whitespace], edit.content)
+    return not hunks.missing(difference.hunks, edit.content)
 
 
 def _collides(facts: Facts, difference: Difference) -> bool:
@@ -93,10 +93,14 @@ def _inside(places: Sequence[Lines], function: Lines) -> bool:
 def _targets(edit: Edit, text: str) -> list[tuple[Lines, set[str]]] | None:
     """The lines that an edit would change, each with the names it uses, or None if it cannot be placed."""
     found: list[tuple[Lines, set[str]]] = []
-    for old, new in edit.replacements:
-        at = text.find(old)
+    cursor = 0  # a patch's chunks follow one another
+    for number, (old, new) in enumerate(edit.replacements):
+        if edit.anchors:
+            cursor = max(cursor, text.find(edit.anchors[number], cursor))
+        at = text.find(old, cursor) if old or not new else len(text)
         if at < 0:
             return None
+        cursor = at + len(old) if edit.anchors else 0
         line = counted = 0
         while at >= 0 and len(found) < 1000:
             first, last = (text.rfind("\n", 0, at) + 1, text.find("\n", at + max(len(old) - 1, 0)) + 1 or len(text))

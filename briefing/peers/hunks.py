@@ -21,6 +21,11 @@ class Hunk(Value):
     below: list[str]
 
     @property
+    def lines(self) -> range:
+        """In the old text."""
+        return range(self.start, self.start + len(self.old))
+
+    @property
     def is_whitespace(self) -> bool:
         return squeezed("".join(self.old)) == squeezed("".join(self.new))
 
@@ -98,22 +103,27 @@ def _apply(text: str, hunks: list[Hunk]) -> str:
     return "".join(inserted.get(index, "") + line for index, line in enumerate(lines))
 
 
-def carry(other: str, old: str, new: str) -> str:
-    """`other`, a text related to `old`, after the change from `old` to `new`. Where both differ, the change wins."""
+def carry(other: str, old: str, new: str, is_blind: bool = False) -> str:
+    """`other`, a text related to `old`, after the change from `old` to `new`.
+
+    Where both differ from `old` the change wins, unless it is blind: a formatter rewrites lines that nobody has read.
+    """
     if other == old:
         return new
-    change = between(old, new)
-    replaced = {index for hunk in change for index in range(hunk.start, hunk.start + len(hunk.old))}
-    kept = [h for h in between(old, other) if not (h.old and replaced.issuperset(range(h.start, h.start + len(h.old))))]
-    return _apply(old, kept + change)
+    change, kept = between(old, new), between(old, other)
+    if is_blind:
+        differing = {index for hunk in kept for index in (hunk.start, *hunk.lines)}
+        return _apply(old, kept + [hunk for hunk in change if differing.isdisjoint(hunk.lines)])
+    replaced = {index for hunk in change for index in hunk.lines}
+    return _apply(old, [hunk for hunk in kept if not (hunk.old and replaced.issuperset(hunk.lines))] + change)
 
 
 def adopt(view: str, current: str, known: set[int]) -> str:
     """`view`, brought up to `current` at the lines of it that are known."""
-    taken = []
+    taken, known = [], known | {-1, len(split(current))} if known else known
     for hunk in between(view, current):
         lines = [line for index, line in enumerate(hunk.new, hunk.at) if index in known]
-        if len(lines) == len(hunk.new) and (lines or known & {hunk.at - 1, hunk.at}):
+        if len(lines) == len(hunk.new) and (lines or known >= {hunk.at - 1, hunk.at}):
             taken.append(hunk)
         elif lines:
             taken.append(hunk.but(old=[], new=lines))
@@ -134,11 +144,14 @@ def shown(text: str, output: str) -> set[int]:
     for index, pair in enumerate(pairwise(lines)):
         if pair in pairs and any(pair):
             known |= {index, index + 1}
-    if known:
-        known |= {index for index, line in enumerate(lines) if not line and (index - 1 in known or index + 1 in known)}
-        for index, line in enumerate(lines):
-            if not line and index - 1 in known:
-                known.add(index)
+    blanks: list[int] = []  # those since the last line with text; they count if the lines around them do
+    for index, line in enumerate([*lines, "end"] if known else []):
+        if not line:
+            blanks.append(index)
+        elif blanks:
+            if (blanks[0] == 0 or blanks[0] - 1 in known) and (index == len(lines) or index in known):
+                known.update(blanks)
+            blanks = []
     return known
 
 

@@ -52,5 +52,6 @@ def new_id() -> str:
 
 def origin(db: Database) -> str:
     """Tells this store from its teammates'."""
-    cache(db, STORE, "origin", new_id())
-    return str(get(db, STORE, "origin"))
+    key = "origin:" + db.value("SELECT file FROM pragma_database_list")  # a copy of a checkout is another store
+    cache(db, STORE, key, new_id())
+    return str(get(db, STORE, key))

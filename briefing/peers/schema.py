@@ -63,7 +63,7 @@ CREATE TABLE attempts (
 ) WITHOUT ROWID;
 CREATE TABLE calls (
     agent TEXT, call TEXT, tool TEXT NOT NULL, worktree TEXT NOT NULL, started REAL NOT NULL, ended REAL,
-    detail TEXT NOT NULL, reflog INTEGER NOT NULL, PRIMARY KEY (agent, call)
+    detail TEXT NOT NULL, reflog INTEGER NOT NULL, is_done INTEGER NOT NULL, PRIMARY KEY (agent, call)
 ) WITHOUT ROWID;
 CREATE INDEX calls_ended ON calls (ended);
 CREATE TABLE marks (agent TEXT, key TEXT, value NOT NULL, PRIMARY KEY (agent, key)) WITHOUT ROWID;
@@ -72,6 +72,7 @@ CREATE TABLE marks (agent TEXT, key TEXT, value NOT NULL, PRIMARY KEY (agent, ke
 LOCAL = [("ledger and views", _LEDGER_1 + _VIEWS_1)]
 _SERVER_1 = """
 CREATE SEQUENCE revs;
+CREATE TABLE ledger AS SELECT md5(random()::text || clock_timestamp()::text) AS id;
 ALTER TABLE changes ALTER seq TYPE BIGINT, ALTER seq SET DEFAULT nextval('revs');
 """
 TEAM = [("ledger", _LEDGER_1 + _SERVER_1)]

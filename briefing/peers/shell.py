@@ -41,8 +41,11 @@ def _changed_at(repo: Repo, path: str) -> float:
     return max(stamp[2] if os.name == "nt" else 0, stamp[3]) / 1e9
 
 
-def _current(db: Database, repo: Repo, path: str, is_listed: bool) -> Version:
-    private = versions.is_secret(path) if is_listed else versions.is_private(db, repo, path)
+def _current(db: Database, repo: Repo, path: str, status: str = "") -> Version:
+    """What git lists is not ignored, except a file that has just left the index."""
+    if status == "D ":
+        db.run("UPDATE files SET rules = NULL WHERE worktree = ? AND path = ?", repo.root, path)
+    private = versions.is_secret(path) if status not in ("", "D ") else versions.is_private(db, repo, path)
     return versions.veiled(versions.on_disk(repo.path(path)), private)
 
 
@@ -55,52 +58,51 @@ def before(db: Database, agent: str, repo: Repo) -> None:
             continue
         is_theirs = any(call.covers(_changed_at(repo, path)) for call in others)
         if not is_theirs and not calls.reserved_by(db, agent, repo, path):
-            changes.settle(db, repo, path, _current(db, repo, path, False), stamp)
+            changes.settle(db, repo, path, _current(db, repo, path), stamp)
 
 
-def writes(db: Database, call: Call, repo: Repo, uses_git: bool) -> list[Write]:
+def writes(db: Database, call: Call, repo: Repo, may_check_out: bool) -> list[Write]:
+    """`may_check_out` says that the command may have had git write files without moving HEAD."""
     listed, base, moved_head = _listed(repo, call)
     known = _known(db, repo)
     others = calls.commands_of_others(db, call.agent, repo, call.started)
+    # Git writes its index after the files that it checks out, so what is newer than the index is not git's doing.
+    git_until = _changed_at(repo, repo.index) if repo.git_dir and (moved_head or may_check_out) else 0
     found: list[tuple[str, Version | None, Version, str]] = []
     spare = MOST_FILES  # for files that were dirty already, which only need a baseline
-    for path in {**known, **dict.fromkeys(sorted(listed))}:
+    for path in {**known, **listed}:
         stamp = disk.settled_stamp(repo.path(path))
-        if repr(stamp) == known.get(path) and stamp != disk.IN_DOUBT:
+        if (repr(stamp) == known.get(path) and stamp != disk.IN_DOUBT) or len(found) >= MOST_FILES:
             continue
         when = _changed_at(repo, path)
         rivals = [other for other in others if other.covers(when)]
         is_ours = when >= call.started
         if not is_ours and (spare <= 0 or any(not rival.ended for rival in rivals)):
             continue
-        if (
-            len(found) >= MOST_FILES
-            or repo.key(path) != path
-            or not path.isprintable()
-            or calls.reserved_by(db, call.agent, repo, path)
-        ):
+        if repo.key(path) != path or not path.isprintable() or calls.reserved_by(db, call.agent, repo, path):
             continue
-        old, new = changes.settled(db, repo, path), _current(db, repo, path, path in listed)
+        old, new = changes.settled(db, repo, path), _current(db, repo, path, listed.get(path, ""))
         if not is_ours or (old and old.digest == new.digest):
             changes.settle(db, repo, path, new, stamp)
             spare -= 1
+        elif when <= git_until or (git_until and path not in listed):
+            found.append((path, old, new, "git"))
         else:
-            restored = uses_git and path not in listed and new.text is not None and bool(repo.git_dir)
-            found.append((path, old, new, "git" if moved_head or restored else "unknown" if rivals else "command"))
+            found.append((path, None if moved_head else old, new, "unknown" if rivals else "command"))
     committed = versions.committed(repo, [path for path, *_ in found], base) if found and repo.git_dir else {}
     result = []
     for path, old, new, cause in found:
         old = versions.veiled(old or committed.get(path) or new, new.text is None or versions.is_secret(path))
-        if old.digest != new.digest and not moved_head:
+        if old.digest != new.digest:
             result.append(Write(path, old, new, committed.get(path), cause))
         changes.settle(db, repo, path, new)
     return result
 
 
-def _listed(repo: Repo, call: Call) -> tuple[set[str], str, bool]:
+def _listed(repo: Repo, call: Call) -> tuple[dict[str, str], str, bool]:
     """The paths that differ from where HEAD was, that commit, and whether HEAD moved other than by committing."""
     if not repo.git_dir:
-        return set(), "", False
+        return {}, "", False
     from briefing import git
 
     moves: list[bytes] = []
@@ -111,9 +113,7 @@ def _listed(repo: Repo, call: Call) -> tuple[set[str], str, bool]:
     moved_head = not all(line.partition(b"\t")[2].startswith(b"commit") for line in moves)
     base = moves[0].split()[0].decode() if moves and not moved_head else "HEAD"
     try:
-        listed = set(git.dirty(repo, STATUS_SECONDS))
-        if base != "HEAD" and base.strip("0"):
-            listed.update(git.changed_between(repo, base, "HEAD"))
+        in_commits = git.changed_between(repo, base, "HEAD") if base != "HEAD" and base.strip("0") else []
+        return dict.fromkeys(in_commits, "") | git.dirty(repo, STATUS_SECONDS), base, moved_head
     except git.GitError:
-        listed = set()  # past the deadline, the files that agents have touched are still compared
-    return listed, base, moved_head
+        return {}, base, moved_head  # past the deadline, the files that agents have touched are still compared

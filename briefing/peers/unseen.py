@@ -53,7 +53,7 @@ def _new_name(repo: Repo, path: str, known: Version) -> str:
     try:
         if not repo.git_dir or (renamed := git.renamed_to(repo, path)):
             return renamed if repo.git_dir else ""
-        dirty = git.dirty(repo, timeout=1)[:200]
+        dirty = list(git.dirty(repo, timeout=1))[:200]
     except BriefingError:
         return ""
     return next((other for other in dirty if versions.on_disk(repo.path(other)).digest == known.digest), "")

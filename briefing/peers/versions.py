@@ -9,16 +9,18 @@ from briefing import disk, gitconfig
 from briefing.db import Database, upsert
 from briefing.errors import BriefingError
 from briefing.repo import Repo, ancestors
+from briefing.text import words
 from briefing.value import Value
 
 TEXT_BYTES = 1_000_000  # larger files are known by hash
 HASH_BYTES = 50_000_000  # and still larger ones by size and time
 
 _SECRET_STARTS = (".env", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519", "service-account", "service_account")
-_SECRET_ENDS = (".env", ".pem", ".key", ".p8", ".p12", ".pfx", ".ppk", ".jks", ".keystore", ".tfvars", ".tfstate")
+_SECRET_SUFFIXES = words("env pem key p8 p12 pfx ppk jks keystore tfvars tfstate vars")
 _SECRET_NAMES = (".netrc", ".npmrc", ".pypirc", ".pgpass", ".htpasswd", ".dockercfg", "kubeconfig")
-_SECRET_WORDS = ("secret", "credential", "password")
+_SECRET_WORDS = words("secret secrets credential credentials password passwords key keys apikey token")
 _SECRET_FOLDERS = {".ssh", ".aws", ".gnupg", ".kube", ".secrets", "secrets"}
+_DATA_SUFFIXES = words("json yml yaml toml ini txt xml properties conf cfg csv bak")
 
 
 class Version(Value):
@@ -63,12 +65,12 @@ def committed(repo: Repo, paths: list[str], revision: str = "HEAD") -> dict[str,
 
 def is_secret(key: str) -> bool:
     *folders, name = key.lower().split("/")
-    if name.startswith(_SECRET_STARTS) or name.endswith(_SECRET_ENDS) or name in _SECRET_NAMES:
+    suffixes = name[1:].split(".")[1:]
+    if name.startswith(_SECRET_STARTS) or name in _SECRET_NAMES or not _SECRET_SUFFIXES.isdisjoint(suffixes):
         return True
-    is_data = "." not in name[1:] or name.endswith(
-        (".json", ".yml", ".yaml", ".toml", ".ini", ".txt", ".xml", ".properties", ".conf", ".cfg", ".csv")
-    )
-    return is_data and (any(word in name for word in _SECRET_WORDS) or not _SECRET_FOLDERS.isdisjoint(folders))
+    is_data = not suffixes or suffixes[-1] in _DATA_SUFFIXES  # password_reset.py is code
+    is_named = not _SECRET_WORDS.isdisjoint(words(name.replace("_", " "))) or "secret" in name
+    return is_data and (is_named or not _SECRET_FOLDERS.isdisjoint(folders))
 
 
 def is_private(db: Database, repo: Repo, key: str) -> bool:
@@ -114,7 +116,7 @@ def load(db: Database, digest: str) -> Version:
 _EMPTY = "af1349b9f5f9a1a6a0404dea36dcc949"  # the digest of no bytes
 
 
-def carry(other: Version, old: Version, new: Version) -> Version:
+def carry(other: Version, old: Version, new: Version, is_blind: bool = False) -> Version:
     """`hunks.carry` for versions. Without the texts, only a change to the very same version carries over."""
     if other.digest == old.digest:
         return new
@@ -122,4 +124,4 @@ def carry(other: Version, old: Version, new: Version) -> Version:
         return other
     from briefing.peers import hunks
 
-    return of_text(hunks.carry(other.text, old.text, new.text))
+    return of_text(hunks.carry(other.text, old.text, new.text, is_blind))

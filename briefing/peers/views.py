@@ -49,21 +49,29 @@ def first(db: Database, agent: str, repo: Repo, path: str, current: Version, com
     return View(current, base, 0)
 
 
-def after_edit(view: View, old: Version, new: Version) -> View:
-    return View(versions.carry(view.seen, old, new), versions.carry(view.studied, old, new), view.since)
+def after_edit(view: View, old: Version, new: Version, is_blind: bool) -> View:
+    seen, studied = (versions.carry(known, old, new, is_blind) for known in (view.seen, view.studied))
+    return View(seen, studied, view.since)
+
+
+def _shown(text: str, output: str) -> set[int] | None:
+    """The lines of a file that some output shows, or None for all of them."""
+    if "\\x" in text:  # perhaps bytes that are not UTF-8, which each client prints in its own way
+        import re
+
+        text, output = (re.sub(r"\\x[89a-f][0-9a-f]|[^\x00-\x7f]", "", side) for side in (text, output))
+    if text.strip() in output.replace("\r\n", "\n"):
+        return None
+    known = hunks.shown(text, output)
+    return None if len(known) == len(hunks.split(text)) else known
 
 
 def record_read(db: Database, agent: str, repo: Repo, path: str, output: str | None, only_text: bool = False) -> bool:
     """Patch a view with the lines that `output` shows. Returns whether it shows any."""
     raw = versions.on_disk(repo.path(path))
-    if only_text and not raw.text:
+    known = None if output is None or raw.text is None else _shown(raw.text, output)
+    if known == set() or (only_text and not raw.text):
         return False
-    known = None
-    if output is not None and raw.text is not None and raw.text.strip() not in output.replace("\r\n", "\n"):
-        known = hunks.shown(raw.text, output)
-        if not known:
-            return False
-        known = None if len(known) == len(hunks.split(raw.text)) else known
     current = versions.veiled(raw, versions.is_private(db, repo, path))
     view = View(current, current, 0)
     if known is not None and current.text is not None:

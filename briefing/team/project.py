@@ -45,6 +45,7 @@ def of_url(url: str) -> str:
     if "." not in host and "ssh" in (match["scheme"] or "ssh"):
         host = _behind_alias(host)
     path = unquote(match["path"]).strip("/").removesuffix(".git")
+    path = re.sub(r"^v3/|^scm/|(?<=/)_git/", "", path)  # how Azure DevOps and Bitbucket vary it by protocol
     return f"{re.sub(r'^(ssh|altssh|www)[.]', '', host.lower())}/{path.lower()}"
 
 

@@ -8,28 +8,41 @@ from briefing.team.server import Server
 BATCH = 1000
 BACKLOG = 20_000  # of changes: a machine that is further behind skips ahead
 FIRST_PULL = 2_000
+_LEDGER, _CURSOR = "team:ledger", "team:cursor:"
+
+
+def join(db: Database, server: Server) -> None:
+    """On another project, another server, or one restored from a backup, forget its rows and send ours again."""
+    with db:
+        known, cursors = marks.get(db, marks.STORE, _LEDGER), marks.under(db, marks.STORE, _CURSOR)
+    identity, heads = server.heads()
+    if known == identity and all(cursors.get(_CURSOR + table, 0) <= heads[table] for table in ("changes", "notes")):
+        return
+    with db:
+        if known and marks.get(db, marks.STORE, _LEDGER) == known:
+            for table in KEYS:
+                column = "id" if table == "agents" else "agent"
+                db.run(f"DELETE FROM {table} WHERE {column} IN (SELECT id FROM agents WHERE machine != '')")
+                db.run(f"UPDATE {table} SET rev = NULL")
+            marks.forget(db, marks.STORE, _CURSOR)
+        marks.put(db, marks.STORE, _LEDGER, identity)
 
 
 def pull(db: Database, server: Server) -> None:
-    ours = f"@{marks.origin(db)}/"
-    prefix = f"team:cursor:{server.schema}:{server.identity}:"
-    cursors = marks.under(db, marks.STORE, prefix)
-    heads = server.rows("SELECT " + ", ".join(f"(SELECT coalesce(max(rev), 0) FROM {table})" for table in KEYS))[0]
-    for table, head in zip(KEYS, heads, strict=True):
-        cursor = cursors.get(prefix + table, 0)
-        cursor = 0 if cursor > max(heads) else cursor  # the server was restored from a backup
+    ours, cursors = f"@{marks.origin(db)}/", marks.under(db, marks.STORE, _CURSOR)
+    for table, head in server.heads()[1].items():
+        cursor = cursors.get(_CURSOR + table, 0)
         if table in ("changes", "work") and head - cursor > FIRST_PULL:
             sql = f"SELECT rev FROM {table} ORDER BY rev DESC LIMIT 1 OFFSET ?"
             cursor = max(cursor, server.value(sql, BACKLOG if cursor else FIRST_PULL) or 0)
         while cursor < head:
             rows = fetch(server, f"SELECT * FROM {table} WHERE rev > ? ORDER BY rev LIMIT {BATCH}", cursor)
             cursor = rows[-1]["rev"] if rows else head
-            rows.sort(key=lambda row: row.get("seq", 0) if table == "changes" else row["rev"])
             with db:
-                for row in rows:
+                for row in sorted(rows, key=lambda row: row.get("seq", 0)):
                     if not row.get("worktree", "").startswith(ours):
                         _apply(db, table, shifted(row, -server.lead))
-                marks.put(db, marks.STORE, prefix + table, cursor)
+                marks.put(db, marks.STORE, _CURSOR + table, cursor)
 
 
 def _apply(db: Database, table: str, row: Row) -> None:

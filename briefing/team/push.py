@@ -100,6 +100,7 @@ class Pusher:
         sql = (
             "SELECT 1 FROM notes WHERE key = ? AND agent NOT IN (SELECT id FROM agents WHERE starts_with(worktree, ?))"
         )
+        self.db.run("UPDATE notes SET operation = NULL WHERE key = ? AND revision = ?", row["key"], row["revision"])
         if not server.value(sql, row["key"], f"@{self.origin}/"):
             return row | {"operation": None}
         renamed = f"{row['key'][:70]}@{self.origin[:6]}"

@@ -12,6 +12,7 @@ from briefing.errors import BriefingError
 from briefing.peers import schema
 from briefing.repo import Repo
 from briefing.team import project
+from briefing.team.rows import KEYS
 from briefing.text import one_line
 
 CONNECT_SECONDS = 3
@@ -32,15 +33,21 @@ class Server(Database):
             f"SET search_path = {self.schema}; SET statement_timeout = '10s'; "
             "SET idle_in_transaction_session_timeout = '10s'"
         )
-        clock, self.identity = self.rows(
+        clock, exists = self.rows(
             "SELECT extract(epoch FROM clock_timestamp())::float8, to_regclass('migrations')::oid"
         )[0]
         self.lead = clock - time.time()  # of the server's clock over this machine's
-        if not self.identity or self.value("SELECT max(number) FROM migrations") != len(schema.TEAM):
+        if not exists or self.value("SELECT max(number) FROM migrations") != len(schema.TEAM):
             with self:
                 self.run(f"CREATE SCHEMA IF NOT EXISTS {self.schema}")
                 self.migrate(schema.TEAM)
-            self.identity = self.value("SELECT to_regclass('migrations')::oid")
+        heads = ", ".join(f"(SELECT coalesce(max(rev), 0) FROM {table})" for table in KEYS)
+        self._heads = f"SELECT id, {heads} FROM ledger"
+
+    def heads(self) -> tuple[str, dict[str, int]]:
+        """What tells this ledger from any other, and the newest revision in each of its tables."""
+        identity, *revisions = self.rows(self._heads)[0]
+        return identity, dict(zip(KEYS, revisions, strict=True))
 
     def run(self, sql: str, *values: object) -> Any:
         return self.connection.execute(sql.replace("?", "%s"), values or None)

@@ -44,6 +44,7 @@ def _exchange(repo: Repo, action: Callable[[Database], T]) -> T:
         try:
             pusher = push.Pusher(db, repo)
             with server.connected(repo) as team:
+                pull.join(db, team)
                 while pusher.push(team):
                     pass
                 try:
