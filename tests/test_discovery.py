@@ -29,6 +29,8 @@ def paths(project):
         "docs/decision-records/2024-05-01-use-queues/README.md",
         "docs/design/0001-x.md",
         "adr-001-x.md",
+        "docs/adr/0012-ai-agents.md",
+        "docs/adr/record-architecture-decisions.md",
         "docs/entscheidungen/0001-x.md",
     ],
 )
@@ -42,6 +44,7 @@ def test_a_record_is_found(project, path):
     "path",
     [
         "docs/decisions.md",
+        "docs/arc42/09_architecture_decisions.md",
         "DECISION_LOG.md",
         "ARCHITECTURE_DECISIONS.md",
         ".gsd/DECISIONS.md",
@@ -96,6 +99,16 @@ def test_a_status_folder_gives_the_status(project):
     assert [d["status"] for d in project.json("list")] == ["proposed", "rejected"]
 
 
+def test_an_archived_record_is_not_binding_and_a_yearly_number_is_no_duplicate(project):
+    for path in ("ADR-2024-001-a", "ADR-2024-002-b", "archive/ADR-2023-001-c"):
+        project.write(f"docs/adr/{path}.md", adr("Rule"))
+    assert {id: d["status"] for id, d in project.decisions().items()} == {
+        "ADR-2024-001": "accepted",
+        "ADR-2024-002": "accepted",
+        "ADR-2023-001": "unknown",
+    }
+
+
 def test_records_that_share_a_number_or_date_each_get_an_id(project):
     names = ["docs/adr/0038-mongo", "docs/adr/0038-redis", "web/docs/adr/0001-react", "api/docs/adr/0001-flask"]
     for name in [*names, "adr/20240501-north", "adr/20240501-south"]:
@@ -121,6 +134,12 @@ def test_records_that_share_a_number_or_date_each_get_an_id(project):
         ("Accepted", "Accepted\n\nSupersedes: ADR-0001", "superseded"),
         ("Accepted", "Akzeptiert, ersetzt ADR-1", "superseded"),
         ("已被 ADR-2 取代", "Accepted", "superseded"),
+        ("Ersetzt (ADR-0002)", "Akzeptiert", "superseded"),
+        ("Accepted", "採用（ADR-0001 を置き換え）", "superseded"),
+        ("Accepted\n\n## Note\n\n> **Note**: This ADR has been superseded by ADR-0002.", "Accepted", "superseded"),
+        ("Accepted\n\n## Options\n\nPolling: superseded by ADR-0002.", "Accepted", "accepted"),
+        ("Accepted", "Accepted\n\nSupersedes: ADR-0001 §3", "accepted"),
+        ("Accepted", "Accepted (replaces polling), extends ADR-0001", "accepted"),
         ("Accepted", "Proposed. Supersedes ADR 1", "accepted"),
         ("Accepted", "Rejected. Supersedes ADR 1", "accepted"),
         ("Accepted", "Accepted. Partly supersedes ADR 1", "accepted"),

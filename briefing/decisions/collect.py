@@ -52,6 +52,7 @@ def nodes_in(
             node = Node(record, path, path if record.end_line else discover.home(path, words), status=record.status)
             if folder is not None:
                 _file_under_status(node, folder, words)
+            _archive(node, folder, words)
             nodes.append(node)
         for line, fault in faults[path] if records else ():
             message = f"The front matter is not valid: {one_line(fault)}."
@@ -79,7 +80,11 @@ def _belongs(record: Record, path: str, folder: str, trust: int, words: Vocabula
     if discover.is_index(path, words) and posixpath.dirname(path) == folder:
         return False
     if trust == discover.DOUBTFUL and not discover.named_adr(path):
-        return "decision" in roles and "context" in roles and (has_status or (is_numbered and not record.date))
+        return (
+            "decision" in roles
+            and "context" in roles
+            and (has_status or (is_numbered and not record.date and bool(roles & {"options", "other"})))
+        )
     if is_numbered and trust != discover.LIKELY:  # anything but a stub that points elsewhere
         has_content = record.gist or roles & {"decision", "context", "length"}
         return bool(has_content or record.status not in IN_FORCE or ("status" in roles and not record.cited_links))
@@ -96,6 +101,15 @@ def _file_under_status(node: Node, folder: str, words: Vocabulary) -> None:
                 node.home, node.shelf = posixpath.dirname(node.home), name
             if node.status == "unstated" or (filed in DEAD and node.status not in DEAD):
                 node.status, node.record = filed, node.record.but(status_text=one_line(name))
+
+
+def _archive(node: Node, folder: str | None, words: Vocabulary) -> None:
+    """What has been moved to an archive may or may not still hold, so it is not passed off as binding."""
+    names = {
+        fold_name(part) for part in (*posixpath.dirname(node.path).split("/")[-1:], *(folder or "").split("/")[-2:-1])
+    }
+    if node.status in IN_FORCE and names & words.words("archives"):
+        node.status, node.record = "unknown", node.record.but(status_text="archived")
 
 
 def titles_in(path: str, text: str, is_log: bool, settings: config.Settings) -> list[tuple[str, str]]:

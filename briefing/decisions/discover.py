@@ -101,9 +101,23 @@ def discover(source: Source, settings: Settings, words: Vocabulary, sniff: Calla
 
 def _is_log(path: str, places: Places, words: Vocabulary) -> bool:
     name = fold_name(stem(path))
-    if not words.ends("logs", name) or (path in places.files and is_numbered(path, words)):
-        return False
-    return len(name.lstrip("0123456789").split()) <= 3 and not words.has("guidance", name)
+    name = re.sub(r"^\d+ ", "", name)
+    if places.folders.get(places.files.get(path, "?"), DOUBTFUL) > DOUBTFUL:  # among records, use-adrs.md is one more
+        return (
+            words.ends("logs", name)
+            and is_plain_log_name(path, words)
+            and not is_numbered(path, words)
+            and name not in words.words("kinds")
+        )
+    is_compound = name.endswith(tuple(word for word in words.words("logs") if len(word) > 8))
+    opens = words.expression("logs").match(name) and name.partition(" ")[0] not in words.words("kinds")
+    is_named = (
+        is_compound
+        or opens
+        or name in words.words("logs")
+        or (words.ends("logs", name) and not words.ends("kinds", name))
+    )
+    return bool(is_named) and len(name.split()) <= 3 and not words.has("guidance", name)
 
 
 def is_plain_log_name(path: str, words: Vocabulary) -> bool:
@@ -163,8 +177,12 @@ def _files(source: Source, folder: str, trust: int, words: Vocabulary) -> list[s
             indexes[posixpath.dirname(path)] = path
     found, present = [], set(paths)
     for path in paths:
-        original = re.sub(r"[._-][a-z]{2}(?:[-_][A-Za-z]{2,4})?(?=\.\w+$)", "", path)
-        if original != path and original in present:
+        suffix = re.search(r"[._-]([a-z]{2})(?:[-_][A-Za-z]{2,4})?(?=\.\w+$)", path)
+        if (
+            suffix
+            and suffix[1] in words.words("languages")
+            and path[: suffix.start()] + path[suffix.end() :] in present
+        ):
             continue  # a translation
         parent = posixpath.dirname(path)
         below = [fold_name(name) for name in parent[len(folder) :].split("/")]
@@ -182,11 +200,12 @@ def is_aside(path: str, words: Vocabulary) -> bool:
     """A template, an index or another file that keeps records company."""
     name = fold_name(stem(path))
     core = re.sub(r"\d+|\b(?:x+|n{3,}|[a-z]{2})\b", "", words.expression("kinds").sub("", name)).strip()
-    if posixpath.basename(path).startswith(".") or core in words.words("companions"):
+    if posixpath.basename(path).startswith("."):
         return True
-    is_first = not re.search(r"[1-9]", name)
-    if words.has("templates", core) and (
-        core in words.words("templates") or (is_first and words.ends("templates", core))
-    ):
-        return True
-    return core in words.words("indexes") and is_first and not is_index(path, words)
+    if re.search(r"[1-9]", name):  # 0012-ai-agents.md is a record
+        return re.sub(r"\d+", "", name).strip() == "template"
+    is_template = words.ends("templates", core) or (
+        words.expression("templates").match(core) and len(core.split()) < 3 and name[0] == "0"
+    )
+    is_companion = name in words.words("companions")
+    return bool(is_template) or is_companion or (core in words.words("indexes") and not is_index(path, words))

@@ -29,7 +29,8 @@ def read(path: str, data: bytes, is_log: bool, words: Vocabulary) -> tuple[list[
         # Any other file is a log only if it shows several numbered decisions.
         if not is_log:
             records = [r for r in records if r.id and {"status", "decision"} & set(r.roles)]
-            is_log = len(records) > 1
+            has_own_status = records and any(b.role == "status" and b.line < records[0].line for b in blocks)
+            is_log = len(records) > 1 and not has_own_status
     if not is_log:
         records = _whole_file(name, outline, blocks, words)
     return records, outline.faults

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 
 from briefing.decisions import status
 from briefing.decisions.inline import plain
@@ -29,7 +29,9 @@ def statement(blocks: list[Block], words: Vocabulary, is_entry: bool) -> list[Bl
         for _, body in sections(blocks, role):
             if own := _own_part(body):
                 return own
-    opening = list(takewhile(lambda b: not b.role and b.kind != "heading", _after_metadata(blocks)))
+    opening = list(
+        takewhile(lambda b: not b.role and b.kind != "heading", dropwhile(_is_metadata, _after_metadata(blocks)))
+    )
     if is_entry and opening:
         return opening
     return _from_mark(blocks, "choice", words) or _from_mark(blocks, "intent", words)
@@ -51,6 +53,12 @@ def _from_mark(blocks: list[Block], marks: str, words: Vocabulary) -> list[Block
                 following = blocks[at + 1 :] if parts[-1].endswith(_LEAD_IN) else []
                 return [Block("paragraph", " ".join(parts[marked[0] :]), block.line), *_own_part(following)]
     return []
+
+
+def _is_metadata(block: Block) -> bool:
+    """A short line such as "Author: ops", as opposed to a section's label or a sentence."""
+    is_short = len(block.text) < 50 and not block.text.endswith(".") and block.kind != "heading"
+    return is_short and bool((block.role == "other" and block.text) or re.match(r"\W*\w+ by\W*:", block.text))
 
 
 def _after_metadata(blocks: list[Block]) -> list[Block]:

@@ -74,12 +74,17 @@ class _Index:
         ids = [id for id in references.ids(unlinked if any(found) else text) if id[0] in self.prefixes]
         found += [self.by_id(id, origin) for id in ids]
         words = re.sub(r"\]\([^)]*\)|[\[\]*`]", "", text).strip(" :#")
-        numbers = [int(n) for n in re.findall(r"(?:^|, ?|\band |& )#?(\d{1,5})(?![\d/]|[-.]\d)", words)]
+        numbers = [int(n) for n in re.findall(r"(?:^|, ?|\band |& )#?(\d{1,5})(?![\d/]|[-.]\d| of )", words)]
         if not any(found):
             names = [_slug(words.split(" ")[0]), fold(words), fold(re.sub(r"^\W*[\d-]+\W+", "", words))]
             found = [self.nearest(name, origin) for name in names if name][::-1]
         if not any(found) and not ids and "://" not in text:
             found = [self.nearest(number, origin, at_home=True) for number in numbers]
+        elif ids:  # "ADR-0001, 0002 and 0003"
+            found += [
+                self.nearest(int(n), origin, at_home=True)
+                for n in re.findall(r"(?:, ?|\w |& )(0\d+)\b(?![-./])", words)
+            ]
         nodes = list(dict.fromkeys(node for node in found if node))
         exists = any(id in self.nodes for id in ids) or any(number in self.nodes for number in numbers)
         is_explicit = bool(ids or words.isdigit() or any(re.search(r"(?:^|/)[\w-]*\d[^/]*$", link) for link in links))

@@ -18,7 +18,7 @@ def _duplicates(nodes: list[Node]) -> list[Finding]:
     groups = defaultdict(list)
     for node in nodes:
         part = re.match(r"\d+[-.](\d)[-_]", posixpath.basename(node.path))  # 004-1 and 004-2 share 4 on purpose
-        if node.record.id:
+        if node.record.id and not (node.record.end_line and node.record.is_ordinal):  # those restart in each group
             groups[node.home, node.shelf, ids.unpadded(node.record.id), part and part[1]].append(node)
     return [
         Finding(
@@ -36,7 +36,7 @@ def _duplicates(nodes: list[Node]) -> list[Finding]:
 
 def _warnings(node: Node) -> list[Finding]:
     record, found = node.record, []
-    if node.status == "unknown":
+    if node.status == "unknown" and node.record.status == "unknown":
         message = f'{node.id}: the status "{record.status_text}" is not understood, so it is not treated as binding.'
         fix = "Use a status such as accepted or proposed, or add the word under [vocabulary] in .briefing.toml."
         found.append(Finding("status", "warning", node.path, record.status_line, message, fix))

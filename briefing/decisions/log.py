@@ -1,6 +1,7 @@
 """A log of many decisions, split into its entries: headings, table rows or bullets, in any mixture."""
 
 import re
+from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
@@ -52,8 +53,10 @@ def entries(blocks: list[Block], words: Vocabulary, last_line: int) -> list[Entr
     found = sorted(_within(root, titles.Name(), words), key=lambda entry: entry.line)
     in_full = {key for e in found if not e.is_row for key in (e.name.id, fold(e.name.title)) if key}
     found = [e for e in found if not (e.is_row and {e.name.id, fold(e.name.title)} & in_full)]
-    for entry, after in zip(found, [entry.line for entry in found[1:]] + [last_line + 1], strict=False):
-        entry.end_line = entry.line if entry.is_row else max(entry.line, after - 1)
+    starts = sorted({block.line for block in blocks} | {last_line + 1})
+    for entry in found:
+        last = max([entry.line, *(block.line for block in entry.blocks)])
+        entry.end_line = entry.line if entry.is_row else starts[min(bisect(starts, last), len(starts) - 1)] - 1
     return found
 
 
@@ -65,7 +68,7 @@ def _tree(blocks: list[Block], words: Vocabulary) -> _Section:
             continue
         struck = re.fullmatch(r"(.*?)~~(.+)~~(.*)", block.text)
         name = titles.of_heading(plain("".join(struck.groups()) if struck else block.text), words)
-        name.status = name.status or ("deprecated" if struck else "")
+        name.status = name.status or ("deprecated" if struck and 2 * len(struck[2]) > len(name.title) else "")
         if not name.date and len(name.title) < 20 and (date := titles.find_date(name.title)):
             name.title, name.date = "", date
         section = _Section(block, name)
@@ -78,12 +81,17 @@ def _tree(blocks: list[Block], words: Vocabulary) -> _Section:
 
 def _same_series(above: _Section, below: _Section) -> bool:
     """DR-16 is no part of DR-15, even under a deeper heading."""
-    return bool(above.name.id and below.name.id) and not below.heading.text[0].isdigit()
+    is_entry = above.name.id and (above.is_labelled or not above.name.is_ordinal)
+    return bool(is_entry) and below.name.id not in ("", above.name.id) and not below.name.is_ordinal
 
 
 def _within(group: _Section, inherited: titles.Name, words: Vocabulary) -> Iterator[Entry]:
     """The entries under a heading that is not itself one. They inherit its date or status."""
     children = [child for child in group.children if not _is_guidance(child, words)]
+    has_ids = any(not s.name.is_ordinal and s.name.id for child in children for s in (child, *child.children))
+    if has_ids and not any(child.name.is_ordinal and child.is_labelled for child in children):
+        # Beside entries with ids of their own, "3. Changing decisions" is a chapter.
+        children = [c for c in children if not c.name.is_ordinal or _is_structured_below(c)]
     structured = any(_is_structured(child) for child in children)
     yield from _loose(group.blocks, inherited, words, any_bullet=not structured)
     has_peers = any(child.is_named or child.is_labelled for child in children)
@@ -100,7 +108,7 @@ def _within(group: _Section, inherited: titles.Name, words: Vocabulary) -> Itera
             if role == "summary":
                 yield from _loose(child.blocks, inherited, words, any_bullet=False)
         elif _is_group(child, words):
-            status = name.title if _is_status_group(name.title, words) else inherited.status
+            status = _group_status(name.title, words) or inherited.status
             yield from _within(child, titles.Name(date=name.date or inherited.date, status=status), words)
         elif child.is_named or child.is_labelled or (child.flat() and (has_peers or not structured)):
             yield from _headed(child, inherited, words)
@@ -112,7 +120,7 @@ def _is_structured(section: _Section) -> bool:
 
 def _is_guidance(section: _Section, words: Vocabulary) -> bool:
     title = fold(section.name.title)
-    if section.is_named:
+    if section.is_named and (section.is_labelled or not section.name.is_ordinal):
         return False
     if section.is_labelled:
         rest = words.expression("guidance").sub("", words.expression("kinds").sub("", title))
@@ -124,7 +132,10 @@ def _is_guidance(section: _Section, words: Vocabulary) -> bool:
 
 def _is_bare_block(section: _Section, following: list[_Section], words: Vocabulary) -> bool:
     """A repeated "Decision" heading, as opposed to a heading "Decisions" over a list of them."""
-    is_plural = fold(section.name.title) in words.words("logs") and not any(s.heading.role for s in following)
+    is_list = fold(section.name.title) in words.words("logs") - words.words("kinds") or _group_status(
+        section.name.title, words
+    )
+    is_plural = is_list and not any(s.heading.role for s in following)
     return bool(section.blocks) and not (is_plural or section.is_named or _is_structured_below(section))
 
 
@@ -132,8 +143,24 @@ def _is_structured_below(section: _Section) -> bool:
     return any(child.is_named or (child.is_labelled and not child.heading.role) for child in section.children)
 
 
-def _is_status_group(title: str, words: Vocabulary) -> bool:
-    return bool(words.status_named(words.expression("logs").sub("", fold(title)).strip()))
+def _group_status(title: str, words: Vocabulary) -> str:
+    """What a short heading such as "Pending decisions" or "Considered and rejected" says of the entries under it."""
+    folded = fold(title)
+    if len(folded.split()) > 3:
+        return ""
+    word = words.status_word(folded)
+    named = words.status_named(words.expression("logs").sub("", folded).strip())
+    if named or (word and word[0] in ("rejected", "superseded", "deprecated")):
+        return named or folded[word[1] : word[2]] if word else named
+    return (
+        title
+        if folded.partition(" ")[0] in words.words("archives") and (" " not in folded or words.ends("logs", folded))
+        else ""
+    )
+
+
+def _opens_with_list(section: _Section) -> bool:
+    return not section.blocks or any(block.kind in ("item", "table") for block in section.blocks[:2])
 
 
 def _is_group(section: _Section, words: Vocabulary) -> bool:
@@ -149,7 +176,9 @@ def _is_group(section: _Section, words: Vocabulary) -> bool:
         return not section.is_labelled and not (name.date and section.blocks)
     if section.is_named:
         return False
-    if words.ends("logs", fold_name(name.title)) or _is_status_group(name.title, words):
+    if words.ends("logs", fold_name(name.title)) or (_group_status(name.title, words) and _opens_with_list(section)):
+        return True
+    if section.blocks and _is_named_item(section.blocks[0], words):
         return True
     has_prose = any(block.kind == "paragraph" and not block.level for block in section.blocks)
     has_rows = any(_columns(block, words) for block in section.blocks)
@@ -174,7 +203,9 @@ def _headed(section: _Section, inherited: titles.Name, words: Vocabulary) -> Ite
 def _starts_another(blocks: list[Block], at: int, words: Vocabulary) -> bool:
     block = blocks[at]
     if block.kind == "table":
-        return bool({"id", "date", "status"} & set(_columns(block, words)))
+        return bool({"id", "date", "status"} & set(_columns(block, words))) and not any(
+            b.role for b in blocks[at : at + 4]
+        )
     if not at or not _is_named_item(block, words):
         return False
     before = blocks[at - 1]
@@ -190,6 +221,7 @@ def _is_named_item(block: Block, words: Vocabulary) -> bool:
     if (block.kind, block.level) not in (("item", 1), ("paragraph", 0)) or not re.search(r"\d", block.text[:16]):
         return False
     lead = re.match(r"[\W_]*(?:[A-Za-z]{1,8}-?\d+|\d{4}-\d\d-\d\d[ \d:]*)[\])*_ ]*(?:[:：(]|[-–—·] )", block.text)
+    lead = lead or re.match(r"\*\*[A-Z]{1,8}-?\d+ [^*]+\*\*", block.text)
     name = titles.of_heading(plain(block.text[:200]), words) if lead else titles.Name()
     return bool(name.title and (name.id or name.date))
 
@@ -247,6 +279,10 @@ def _untitled(text: str, blocks: list[Block], line: int, inherited: titles.Name,
         name.date or inherited.date,
         name.status or ("deprecated" if struck else inherited.status),
     )
+    remarks = (
+        remark for remark in re.findall(r"\(([^()]*)\)", rest) if references.stated(remark, words, in_prose=True)
+    )
+    name.status = name.status or next(remarks, "")
     if len(fold(name.title)) > 3:
         opening = next((block for block in blocks if block.text == text), None)
         parts = [
@@ -271,9 +307,11 @@ def _rows(table: Block, inherited: titles.Name, words: Vocabulary) -> Iterator[E
         if column >= len(row) or _is_index_line(row[column]) or _is_index_line(cells.get("id", "")):
             continue
         others = [(role, cell) for n, (role, cell) in enumerate(zip(roles, row, strict=False)) if role and n != column]
-        fields = [Block("field", cell, line, role=role) for role, cell in others if cell]
-        known = titles.of_heading(plain(cells.get("id", "")), words)
-        known.date, known.status = inherited.date, inherited.status
+        fields = [
+            Block("field", cell, line, role=role) for role, cell in others if len(cell) > 15 * (role == "outcome")
+        ]
+        known = titles.of_heading(plain(cells.get("id", "").replace("~~", "")), words)
+        known.date, known.status = inherited.date, "deprecated" if "~~" in cells.get("id", "") else inherited.status
         opening = [] if "decision" in dict(others) else [Block("paragraph", row[column], line)]
         for entry in _untitled(row[column], opening + fields, line, known, words):
             entry.is_row = True

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
+from briefing.decisions.model import DEAD
 from briefing.decisions.vocabulary import Vocabulary, fold
 
 
@@ -27,7 +28,9 @@ class Outline:
 
 _LABELLED = re.compile(r"[^\w`\[\"“]{0,8}_{0,2}([^\W_][^:：*`\[\n]{0,48}?)[*_ ]{0,4}[:：]+(?:[*_]{1,2}(?=\s|$))?(.*)")
 _BOLD = re.compile(r"\W{0,4}?(?:\*\*|__)([^*\n]{1,48}?)(?:\*\*|__)\s*[-–—:：]?(.*)")
-_NEXT_ON_LINE = re.compile(r"\s[|·•]\s|｜|<br ?/?>|(?<=\s)(?=\*\*[^*:\n]{1,30}(?::\*\*|\*\*:))")
+_NEXT_ON_LINE = re.compile(
+    r"\s[|·•]\s|(?:(?<=\d)[,.;]|\s[/—])\s(?=\w+[:：])|｜|<br ?/?>|(?<=\s)(?=\*\*[^*:\n]{1,30}(?::\*\*|\*\*:))"
+)
 _BADGE = re.compile(r"/badge/(\w+)-([^-)\s]+)")
 
 
@@ -46,7 +49,18 @@ def with_roles(blocks: list[Block], words: Vocabulary) -> list[Block]:
 
 def front_matter_fields(values: dict[str, object], words: Vocabulary) -> list[Block]:
     fields = []
-    for key, value in values.items():
+    nested = [
+        pair
+        for key, value in values.items()
+        if isinstance(value, dict) and fold(str(key)) in words.words("kinds")
+        for pair in value.items()
+    ]
+    flags = [
+        ("status", key)
+        for key, value in values.items()
+        if value in ("true", True) and words.status_named(fold(str(key))) in DEAD
+    ]
+    for key, value in (*flags, *values.items(), *nested):
         items = value if isinstance(value, list) else [value]
         written = ", ".join(str(item) for item in items if item is not None and not isinstance(item, list | dict))
         if written and (role := words.role(str(key))) not in ("", "decision", "outcome", "other", "paths"):
@@ -62,6 +76,7 @@ def _heading(block: Block, words: Vocabulary) -> list[Block]:
 
 
 def _label(line: str, words: Vocabulary) -> tuple[str, str]:
+    line = re.sub(r"^【(.{1,12})】|^`(\w+)`(?=:)", lambda m: f"{m[1] or m[2]}{':' * bool(m[1])}", line)
     for shape in (_BOLD, _LABELLED):
         if (match := shape.match(line)) and (role := words.role(match[1])):
             # Bold words that merely open a sentence are not a label.
@@ -82,7 +97,9 @@ def _split_at_labels(block: Block, words: Vocabulary) -> Iterator[Block]:
     lines: list[str] = []
     for number, line in enumerate(block.text.split("\n"), block.line):
         for label, value in _BADGE.findall(line):
-            if words.role(label) == "status":
+            if words.role(label) == "status" or (
+                fold(label) in words.words("kinds") and words.status_named(fold(value))
+            ):
                 yield Block("field", re.sub("_|%20", " ", value), number, role="status")
         parts = [(*_label(part.strip(), words), part) for part in _NEXT_ON_LINE.split(line)]
         if not any(role for role, _, _ in parts[1:]):

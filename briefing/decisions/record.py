@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from briefing.decisions import gist, references, status, titles
 from briefing.decisions.inline import LINK_TARGET, plain
+from briefing.decisions.model import DEAD
 from briefing.decisions.outline import Block, sections
 from briefing.decisions.sentences import shorten
 from briefing.decisions.vocabulary import Vocabulary, fold
@@ -35,6 +36,7 @@ class Record(Value):
     cited_ids: list[tuple[str, int]]
     cited_links: list[str]
     named_paths: list[str]
+    is_ordinal: bool
     patterns: Sequence[tuple[str, str]] = ()  # front matter key and pattern
 
 
@@ -44,7 +46,18 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
     stated = gist.statement(blocks, words, is_entry=end_line > 0)
     if not lines:
         stated, opening = gist.without_status(stated, words)
-        lines, status_line = ([text for text in (name.status or opening or _banner(blocks, words),) if text], line)
+        lines, status_line = [opening] if opening else [], line
+    # A tag in the title or a banner is often all that is changed when a record is retired.
+    marks = [text for text in (name.status, _banner(blocks, words)) if text]
+    retired = [text for text in marks if status.meaning([text], words) in DEAD]
+    lines = retired + lines if retired and status.meaning(lines, words) not in DEAD else lines or marks
+    meaning, relations = (
+        status.meaning(lines, words),
+        references.relations(blocks, [*lines, name.status], status_line, words),
+    )
+    if meaning == "superseded" and not any(role == "superseded_by" for role, _, _ in relations):
+        # "Superseded (ADR 9)". In German the word for that is also the word for "supersedes".
+        relations = [r for r in relations if r[1] != status_line] + [("superseded_by", status_line, lines[0])]
     summary = gist.gist(stated, blocks, words)
     status_text = next(filter(None, map(plain, lines)), "")
     if _is_blank_title(name.title, words) or (status.is_menu(status_text, words) and not summary):
@@ -57,7 +70,7 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
         number=name.number,
         title=one_line(shorten(name.title, TITLE_CHARS), TITLE_CHARS + 10),
         date=next(filter(None, dates), "") or name.date or titles.find_date(status_text),
-        status=status.meaning(lines, words),
+        status=meaning,
         status_text=one_line(status_text, 160),
         status_line=status_line,
         gist=one_line(summary, gist.LIMIT + 10),
@@ -65,9 +78,10 @@ def read(name: titles.Name, blocks: list[Block], line: int, end_line: int, words
         line=line,
         end_line=end_line,
         roles=sorted({block.role for block in blocks if block.role} | ({"length"} if len(everything) > 500 else set())),
-        relations=references.relations(blocks, lines, status_line, words),
+        relations=list(dict.fromkeys(relations)),
         cited_ids=sorted(set(references.ids(everything))),
         cited_links=sorted(set(references.links(everything))),
+        is_ordinal=name.is_ordinal,
         named_paths=sorted({path.rstrip(".") for path in _PATH.findall(decision_text)} - {""}),
     )
 
@@ -86,5 +100,6 @@ def _banner(blocks: list[Block], words: Vocabulary) -> str:
 
 def _is_blank_title(title: str, words: Vocabulary) -> bool:
     folded = fold(title)
-    slot = re.fullmatch(r"(?:[\w-]*(?:XX|NN|YYYY)[\w-]*\W+.*|\{.*\}|\[.*\]|<.*>)", title)
-    return bool(slot) or folded in words.words("title") - {"name", "topic"} or folded in words.words("templates")
+    slot = re.fullmatch(r"(?:[A-Z]+-)?(?:X{2,}|N{2,}|YYYY)\b.*|\{[^}]*\}|\[[^\]]*\]|<[^>]*>", title)
+    is_template = words.expression("kinds").sub("", folded).strip() in words.words("templates")
+    return bool(slot) or is_template or folded in words.words("title") - {"name", "topic"}

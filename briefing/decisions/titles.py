@@ -4,23 +4,38 @@ import re
 from dataclasses import dataclass
 from datetime import date
 
-from briefing.decisions import status
+from briefing.decisions import references, status
 from briefing.decisions.vocabulary import Vocabulary, fold
 
 _ISO_DATE = r"((?:19|20)\d\d)[-/.年](\d\d?)(?:[-/.月](\d\d?)日?)?(?!\d)"
 _DATE = re.compile(rf"(?<!\d){_ISO_DATE}|(?<!\d)(\d\d?)\.(\d\d?)\.((?:19|20)\d\d)")
 _MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
-_NAMED_DATE = re.compile(rf"(?i)\b(?:(\d\d?)\w* )?({'|'.join(_MONTHS)})[a-z]*\.? (?:(\d\d?)\w*,? )?((?:19|20)\d\d)\b")
+_NAMED_DATE = re.compile(
+    rf"(?i:\b(?:(\d\d?)(?:st|nd|rd|th)? )?({'|'.join(_MONTHS)})[a-z]*\.? (?:(\d\d?)\w*,? )?((?:19|20)\d\d)\b)"
+)
 _LEADING_DATE = re.compile(
-    rf"[\[(]?(?:{_ISO_DATE}|((?:19|20)\d\d)([01]\d)([0-3]\d)\d*)(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?[\])]?"
+    rf"[\[(【]?(?:{_ISO_DATE}|((?:19|20)\d\d)([01]\d)([0-3]\d)\d*|\d\d?[./]\d\d?[./](?:19|20)\d\d|{_NAMED_DATE.pattern})"
+    r"(?:[ T]\d\d[:-]\d\d(?:[:-]\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?[\])】]?",
+    re.IGNORECASE,
 )
-_SEPARATORS = " \t:：.-–—·|_、"
-# "ADR-0007", "adr 7", "ODH-ADR-Operator-0002", "D045", "#12" or a bare number.
+# A mark that is glued to the next word is part of the title: "7. .NET", "ADR 3: --force".
+_SEPARATOR = re.compile(r"[ \t:：.\-–—·|｜_、)]+?(?=[^ \t:：.\-–—·|｜_、)]|(?<= )[-._]+\w|$)")
+# "ADR-0007", "adr 7", "ODH-ADR-Operator-0002", "DEC-2024-001", "D045", "#12" or a bare number.
 _ID = re.compile(
-    r"\[?(?:(?P<prefix>(?:[A-Z]+[-_])*(?i:adr)(?:[-_][A-Za-z]+(?=[-_]\d{3}))?|[A-Z]{1,8}(?:-[A-Z]{1,8})?|(?i:dec))"
-    r"(?P<joint>[-_ #]{0,2})|#)?(?P<number>\d{1,6}[a-z]?)(?:\]|(?![^\W_]|\.\d))"
+    r"[\[【]?(?:(?P<prefix>(?:[A-Z]+[-_])*(?i:adr)(?:[-_][A-Za-z]+(?=[-_]\d{3}))?|[A-Z]{1,8}(?:-[A-Z]{1,8})?|(?i:dec))"
+    r"(?P<joint>[-_ #№]{0,2})(?P<year>20\d\d(?:\d{4})?-(?=\d+(?![\d-]\d)))?|#)?"
+    r"(?P<number>\d{1,6}[a-z]?)(?:[\]】]|(?![^\W_]|\.\d))"
 )
-_TAG = re.compile(r"^[\[(]([^\])]{1,60})[\])]|^([A-Z]{3,12})\b:?|[\[(（]([^\[\]()（）]{1,60})[\])）]$| [-–—] (\w+)$")
+_TAGS = [
+    re.compile(pattern)
+    for pattern in (
+        r"^[\[(【]([^\])】]{1,80})[\])】]",
+        r"^([A-Z]{5,12}\b|[A-Z]{3,4}(?=:))",  # "DRAFT Use queues", but not "OPEN API"
+        r"[\[(（]([^\[\]()（）]{1,80})[\])）]$",
+        r" [-–—] ([^–—]{1,60})$",
+        r" [^\w\s]+ ?([A-Z]{5,12})$",
+    )
+]
 
 
 @dataclass
@@ -30,6 +45,7 @@ class Name:
     number: int | None = None
     date: str = ""
     status: str = ""  # as written
+    is_ordinal: bool = False  # its number may only be that of a section
 
 
 def find_date(text: str) -> str:
@@ -57,40 +73,32 @@ def of_file(stem: str, words: Vocabulary) -> Name:
 
 
 def of_heading(text: str, words: Vocabulary) -> Name:
-    name = _without_prefixes(re.sub(r"^[^\w\[(#«\"“'「./@<-]+", "", text), words, in_file_name=False)
-    for tag in list(_TAG.finditer(name.title))[::-1]:
-        inside = next(filter(None, tag.groups()))
-        rest = (name.title[: tag.start()] + name.title[tag.end() :]).strip(" :-–—")
-        if rest and _LEADING_DATE.fullmatch(inside):
+    name = _without_prefixes(re.sub(r"^[^\w\[【(#«\"“'「./@<-]+", "", text), words, in_file_name=False)
+    for tag in (match for shape in _TAGS * 2 if (match := shape.search(name.title))):
+        inside, rest = tag[1], (name.title[: tag.start()] + name.title[tag.end() :]).strip(" :-–—")
+        if rest and _LEADING_DATE.fullmatch(inside) and len(find_date(inside)) != len("2024-05"):
             name.title, name.date = rest, name.date or find_date(inside)
-        elif rest and status.bare(inside, words) and _is_tag(tag, inside, words):
+        elif rest and (status.bare(inside, words) or (references.stated(inside, words, True) and tag.start())):
             name.title, name.status = rest, inside
     return name
-
-
-def _is_tag(tag: re.Match[str], inside: str, words: Vocabulary) -> bool:
-    """In "RFC 7807 errors" and "OPEN API" the capitals open the title; in "DRAFT Use queues" they do not."""
-    return not tag[2] or tag[0].endswith(":") or len(inside) > 4
 
 
 def _without_prefixes(text: str, words: Vocabulary, in_file_name: bool) -> Name:
     name = Name()
     for _ in range(3):  # an id, a date and a word such as "Decision:", in any order
         if not name.date and (match := _LEADING_DATE.match(text)):
-            name.date = _iso(*(match.group(1, 2, 3) if match[1] else match.group(4, 5, 6)))
-            end = match.end() if name.date else 0
+            name.date = _iso(*match.group(4, 5, 6)) if match[4] else find_date(match[0])
+            end = match.end() if name.date or "/" in match[0] else 0
         elif not name.id and (match := _ID.match(text)) and (in_file_name or _reads_as_id(match, text, name)):
-            prefix = match["prefix"] or "ADR"
+            prefix, digits = match["prefix"] or "ADR", (match["year"] or "") + match["number"]
             joint = "" if len(prefix) == 1 and not match["joint"] else "-"
-            name.id = (prefix.upper() if prefix.islower() else prefix) + joint + match["number"]
-            name.number, end = int(match["number"].rstrip("abcdefghijklmnopqrstuvwxyz")), match.end()
+            name.id = (prefix.upper() if prefix.islower() else prefix) + joint + digits
+            name.number, end = int(re.sub(r"\D", "", digits)), match.end()
+            name.is_ordinal = not match["prefix"] and digits[0] != "0"
         else:
             end = _kind_prefix(text, words)
-        text = (
-            re.sub(f"^[{re.escape(_SEPARATORS)})]+?(?=[^{re.escape(_SEPARATORS)})]|(?<= )[-._]+\\w|$)", "", text[end:])
-            if end
-            else text
-        )
+        separator = _SEPARATOR.match(text, end) if end else None
+        text = text[separator.end() if separator else end :]
     name.title = text.strip()
     return name
 

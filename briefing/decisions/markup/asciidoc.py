@@ -37,6 +37,8 @@ def outline(text: str) -> Outline:
             attributes[match[1]] = _inline(match[2], attributes)
         elif match := _HEADING.fullmatch(line):
             add(Block("heading", _inline(match[2], attributes), number, len(match[1])))
+        elif re.fullmatch(r"\.\w+", line):  # a block's title
+            add(Block("paragraph", line[1:], number))
         elif match := _ITEM.fullmatch(line):
             depth = 1 if match[1][0].isdigit() else len(match[1])
             add(Block("item", _inline(match[2], attributes), number, depth, marker=match[1].strip("*-.")))
