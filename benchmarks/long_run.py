@@ -3,6 +3,7 @@
 import json
 import os
 import random
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -13,6 +14,7 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks import inputs, timing
 from benchmarks.postgres import Postgres
+from benchmarks.stress import query
 from benchmarks.timing import event, interleaved, run, table
 from briefing import hook
 from briefing import repo as repos
@@ -76,8 +78,9 @@ def month(bench):
                         send("PostToolUse", session, tool_name="Edit", tool_input={"file_path": str(file)})
                 send("SessionEnd", session)
         if day % 5 == 0:
-            rows.append(f"{sum(path.stat().st_size for path in (root / '.git/briefing').glob('store.db*')) / 1e6:.1f}")
-    table("The store over a month of 8 agents and 24,000 edits", ["Day", *map(str, range(5, 31, 5))], [("MB", *rows)])
+            size = sum(path.stat().st_size for path in (root / ".git/briefing").glob("store.db*")) / 1e6
+            rows.append((day, f"{size:.1f}", *(query(root, f"SELECT count(*) FROM {t}") for t in ("changes", "blobs"))))
+    table("The store over a month of 8 agents and 24,000 edits", ["Day", "MB", "Changes", "Texts"], rows)
 
 
 def _fill_server(db):
@@ -154,7 +157,9 @@ def team(bench):
         rate = 800 / (time.perf_counter() - began)
         print(f"\nThe database takes {size:.0f} MB. 16 clients make {rate:.0f} claims a second, connecting for each.")
 
-        with patch.dict(os.environ, sides[0][1]):
-            postgres.stop()
-            times = [1000 * cases["prompt (syncs)"](*sides[0]) for _ in range(2)]
-        print(f"With the server stopped, the first prompt takes {times[0]:.0f} ms and the next {times[1]:.0f} ms.")
+        with socket.create_server(("127.0.0.1", 0)) as silent:  # accepts connections, and never answers
+            root, env = sides[0]
+            env["BRIEFING_STORE"] = postgres.url.replace(str(postgres.port), str(silent.getsockname()[1]))
+            first, second = (1000 * cases["prompt (syncs)"](root, env) for _ in range(2))
+            time.sleep(server.CONNECT_SECONDS + 2)  # until those syncs have given up
+        print(f"With a server that hangs, the first prompt takes {first:.0f} ms and the next {second:.0f} ms.")

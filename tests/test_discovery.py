@@ -140,6 +140,7 @@ def test_records_that_share_a_number_or_date_each_get_an_id(project):
         ("Accepted\n\n## Options\n\nPolling: superseded by ADR-0002.", "Accepted", "accepted"),
         ("Accepted", "Accepted\n\nSupersedes: ADR-0001 §3", "accepted"),
         ("Accepted", "Accepted (replaces polling), extends ADR-0001", "accepted"),
+        ("Accepted", "Accepted. Supersedes the ADR 1 forecast", "accepted"),
         ("Accepted", "Proposed. Supersedes ADR 1", "accepted"),
         ("Accepted", "Rejected. Supersedes ADR 1", "accepted"),
         ("Accepted", "Accepted. Partly supersedes ADR 1", "accepted"),

@@ -121,8 +121,9 @@ def _scope(role: str, subject: str, target: str, words: Vocabulary) -> str:
     is_partial = words.has("partly", f"{subject} {before}") or _is_qualified(after, bool(limit), words)
     if role == "superseded_by":  # "§3 superseded by ADR 9"
         is_partial |= bool(_content(subject, words))
-    elif match:  # "the retry rule of ADR 3", "ADR 3's retry rule", "ADR 3 §2" or "ADR 3 for mobile"
+    elif match:  # "the retry rule of ADR 3", "ADR 3's retry rule", "the ADR 3 rule", "ADR 3 §2" or "ADR 3 for mobile"
         is_partial |= len(_content(before, words).split()) > 2 or after.lstrip()[:1] in ("'", "’", "§")
+        is_partial |= bool(before.strip(" :") and re.match(r" [a-z]", after) and not words.has("kinds", rest[:12]))
         is_partial |= bool(limit and not re.match(r" \d{4}| v\d", rest[limit.end() :]))
     return _PARTIAL.get(role, role) if is_partial else role
 
