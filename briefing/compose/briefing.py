@@ -62,7 +62,8 @@ def _within(inputs: Inputs, limit: int) -> Briefing:
     def peers(space: int) -> str:
         return peers_section.section(inputs.activity, list(inputs.unmerged), space)
 
-    reserved = len(peers(room // 3))
+    least = peers(room // 3)
+    reserved = len(least)
     section, intro = None, ""
     for intro, taken in ((_intro(inputs.catalog), reserved), ("Follow these decisions.\n\n", reserved), ("", 0)):
         if section := decisions_section.section(decisions, room - len(intro) - taken - bool(taken)):
@@ -73,7 +74,8 @@ def _within(inputs: Inputs, limit: int) -> Briefing:
             return Briefing()
         return Briefing((HEADING + alerts + others).rstrip("\n") + "\n")
     text = intro + section.text
-    others = peers(room - len(text) - 1)
+    spare = room - len(text) - 1
+    others = least if reserved <= spare < reserved + 40 else peers(spare)  # less than that would add no entry
     return Briefing(HEADING + alerts + text + ("\n" + others if others else ""), section.with_gist, section.title_only)
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from briefing.peers.activity import Activity, FileChange, Peer
+from briefing.peers.activity import MOST_COUNTED, Activity, FileChange, Peer
 from briefing.peers.claims import Claim
 from briefing.text import ago, count, duration, one_line, some
 
@@ -49,7 +49,7 @@ def _entry(peer: Peer, now: float, most: int) -> str:
         if named := [_file(file) for file in files if file.is_here == is_here]:
             lines.append(f"{label}: {', '.join(named)}")
     if rest := len(peer.files) - len(files) + peer.more_files:
-        lines[-1] += f"; {count(rest, 'more file')}"
+        lines[-1] += f"; over {MOST_COUNTED} more files" if rest > MOST_COUNTED else f"; {count(rest, 'more file')}"
     if peer.agent.outcome:
         lines.append(f'finished: "{one_line(peer.agent.outcome, 30 * most + 30)}"')
     return "\n  ".join(lines) + "\n"
@@ -72,4 +72,6 @@ def section(activity: Activity, unmerged: list[str], room: int) -> str:
             if len(text) <= room:
                 best = text, number
                 break
+        if best[1] == len(entries):
+            break
     return best[0]

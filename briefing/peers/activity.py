@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 
 MOST_PEERS = 8
 MOST_FILES = 8  # for each peer: more are counted, but not compared with this checkout
+MOST_COUNTED = 20
 ALL_FILES = 16  # shared among the peers, which is as many as a briefing has room to name
 
 
@@ -64,8 +65,8 @@ def recent(db: Database, repo: Repo, reader: str | None, hours: float) -> Activi
         if not is_own:
             files, rest = _files(db, repo, done, share)
             if files and len(done) == 3 * share:
-                sql = "SELECT 1 FROM work WHERE agent = ? AND seq < ? AND +at > ? AND old != new LIMIT 999"
-                rest += db.value(f"SELECT count(*) FROM ({sql})", agent.id, done[-1].seq, since)
+                sql = "SELECT 1 FROM work WHERE agent = ? AND seq < ? AND +at > ? AND old != new LIMIT ?"
+                rest += db.value(f"SELECT count(*) FROM ({sql})", agent.id, done[-1].seq, since, MOST_COUNTED)
             if files or agent.id in held or agent.outcome:
                 peers.append(Peer(agent, _place(agent, repo), held.get(agent.id, []), files, rest))
     peers.sort(key=lambda peer: (not peer.claims, -max((file.work.seq for file in peer.files), default=0)))

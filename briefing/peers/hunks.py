@@ -167,7 +167,9 @@ def missing(hunks: list[Hunk], text: str) -> list[Hunk]:
     """The hunks that `text` lacks, each placed where it would apply."""
     if len(hunks) > MOST_TO_LOCATE:
         return [hunk.but(at=hunk.start) for hunk in hunks]
-    haystack = _joined([EDGE, *split(text), EDGE])
+    haystack = "\n".join(
+        ["\n\0", *map(str.rstrip, text.removesuffix("\n").split("\n") if text else ()), "\0\n"]
+    )  # as _joined
     placed = ((hunk, _place(hunk, haystack)) for hunk in hunks)
     return [hunk.but(at=at) for hunk, at in placed if at is not None]
 
