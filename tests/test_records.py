@@ -282,6 +282,13 @@ def test_every_shape_of_log(log):
     assert [record.title for record in entries(log)] == ["Use queues", "Use cents"]
 
 
+@pytest.mark.parametrize(
+    "log", ["## Use queues\n\nJobs wait.\n", "# Use queues\n\nStatus: accepted\n", "## 2024-05-01: Use queues\n"]
+)
+def test_a_log_of_one_entry_with_no_title(log):
+    assert [record.title for record in entries(log)] == ["Use queues"]
+
+
 def test_a_long_log_that_changes_shape():
     filler = "It holds for every service. " * 12
     log = "# Decisions\n\n" + "".join(f"## D{n}: Rule {n}\n\n{filler}\n\n" for n in range(300))

@@ -91,7 +91,7 @@ def _detail(event: dict[str, Any]) -> str:
 @click.argument("path", type=click.Path())
 @click.option("--lost", is_flag=True, help="Print the version that a late edit overwrote.")
 def diff(path: str, lost: bool) -> None:
-    """Show what changed in a file since you saw it, here and in other checkouts."""
+    """Show the changes to a file that you have not seen."""
     with coordination.acting(
         os.getcwd(), lambda db: identity.of_shell(db, None, sys.stdout.isatty()), read_only=True
     ) as session:

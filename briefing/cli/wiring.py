@@ -33,7 +33,7 @@ def _print(lines: list[str], failures: list[str]) -> None:
 @click.command()
 @_options
 def install(names: tuple[str, ...], scope: str, dry_run: bool) -> None:
-    """Wire the hooks and the MCP server into each client that is present."""
+    """Wire the hooks and the MCP server into each client."""
     from briefing.install import wire
 
     repo = repos.find(".")
@@ -56,7 +56,7 @@ def uninstall(names: tuple[str, ...], scope: str, dry_run: bool) -> None:
 
 @click.command()
 def doctor() -> None:
-    """Run each wired hook for real, and check the store and the records."""
+    """Run each wired hook, and check the store and records."""
     from briefing.install.doctor import examine
 
     failed = False
@@ -69,7 +69,7 @@ def doctor() -> None:
 @click.command(context_settings={"ignore_unknown_options": True})
 @click.argument("arguments", nargs=-1, metavar="CLIENT [EVENT]")
 def hook(arguments: tuple[str, ...]) -> None:
-    """Answer a client's hook: its payload on stdin, its JSON on stdout."""
+    """Answer a client's hook, whose payload is on stdin."""
     from briefing.hook import answer, read_stdin
 
     output.write(answer(list(arguments), read_stdin(patience=2)))

@@ -1,26 +1,18 @@
-"""A log of many decisions, split into its entries: headings, table rows or bullets, in any mixture."""
+"""A log of many decisions, split into its entries: which headings are entries, and which only group them."""
 
 import re
 from bisect import bisect
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from briefing.decisions import references, titles
+from briefing.decisions import log_lines, titles
 from briefing.decisions.inline import plain
+from briefing.decisions.log_lines import Entry
+from briefing.decisions.model import DEAD
 from briefing.decisions.outline import Block, body
-from briefing.decisions.sentences import sentences
 from briefing.decisions.vocabulary import Vocabulary, fold, fold_name
 
 _TELLING = ("status", "decision", "context")
-
-
-@dataclass
-class Entry:
-    name: titles.Name
-    blocks: list[Block]
-    line: int
-    end_line: int = 0
-    is_row: bool = False
 
 
 @dataclass
@@ -48,7 +40,7 @@ class _Section:
 
 def entries(blocks: list[Block], words: Vocabulary, last_line: int) -> list[Entry]:
     root = _tree(blocks, words)
-    if len(root.children) == 1 and not root.children[0].name.id:  # the log's own title
+    if len(root.children) == 1 and _is_title(root.children[0], words):
         root = _Section(root.heading, root.name, root.blocks + root.children[0].blocks, root.children[0].children)
     found = sorted(_within(root, titles.Name(), words), key=lambda entry: entry.line)
     in_full = {key for e in found if not e.is_row for key in (e.name.id, fold(e.name.title)) if key}
@@ -60,6 +52,13 @@ def entries(blocks: list[Block], words: Vocabulary, last_line: int) -> list[Entr
     return found
 
 
+def _is_title(section: _Section, words: Vocabulary) -> bool:
+    """Whether the one heading over everything is the log's own title, and not its only entry."""
+    if words.has("logs", section.name.title) or _is_structured_below(section):
+        return not section.name.id or section.name.is_ordinal
+    return section.heading.level == 1 and not (section.is_named or section.is_labelled)
+
+
 def _tree(blocks: list[Block], words: Vocabulary) -> _Section:
     path = [_Section(Block("heading", "", 0), titles.Name())]
     for block in blocks:
@@ -69,7 +68,7 @@ def _tree(blocks: list[Block], words: Vocabulary) -> _Section:
         struck = re.fullmatch(r"(.*?)~~(.+)~~(.*)", block.text)
         name = titles.of_heading(plain("".join(struck.groups()) if struck else block.text), words)
         name.status = name.status or ("deprecated" if struck and 2 * len(struck[2]) > len(name.title) else "")
-        if not name.date and len(name.title) < 20 and (date := titles.find_date(name.title)):
+        if not (name.date or name.id) and len(name.title) < 20 and (date := titles.find_date(name.title)):
             name.title, name.date = "", date
         section = _Section(block, name)
         while len(path) > 1 and (path[-1].heading.level >= block.level or _same_series(path[-1], section)):
@@ -93,7 +92,7 @@ def _within(group: _Section, inherited: titles.Name, words: Vocabulary) -> Itera
         # Beside entries with ids of their own, "3. Changing decisions" is a chapter.
         children = [c for c in children if not c.name.is_ordinal or _is_structured_below(c)]
     structured = any(_is_structured(child) for child in children)
-    yield from _loose(group.blocks, inherited, words, any_bullet=not structured)
+    yield from log_lines.loose(group.blocks, inherited, words, any_bullet=not structured)
     has_peers = any(child.is_named or child.is_labelled for child in children)
     for at, child in enumerate(children):
         role, name = child.heading.role, child.name
@@ -103,10 +102,10 @@ def _within(group: _Section, inherited: titles.Name, words: Vocabulary) -> Itera
                 if other.heading.role in ("", "decision") or other.is_named:
                     break
                 parts += [other.heading, *other.flat()]
-            yield from _untitled(child.blocks[0].text, parts, child.heading.line, inherited, words)
+            yield from log_lines.untitled(child.blocks[0].text, parts, child.heading.line, inherited, words)
         elif role and role != "decision" and not child.is_named and not child.is_labelled:
             if role == "summary":
-                yield from _loose(child.blocks, inherited, words, any_bullet=False)
+                yield from log_lines.loose(child.blocks, inherited, words, any_bullet=False)
         elif _is_group(child, words):
             status = _group_status(name.title, words) or inherited.status
             yield from _within(child, titles.Name(date=name.date or inherited.date, status=status), words)
@@ -132,9 +131,8 @@ def _is_guidance(section: _Section, words: Vocabulary) -> bool:
 
 def _is_bare_block(section: _Section, following: list[_Section], words: Vocabulary) -> bool:
     """A repeated "Decision" heading, as opposed to a heading "Decisions" over a list of them."""
-    is_list = fold(section.name.title) in words.words("logs") - words.words("kinds") or _group_status(
-        section.name.title, words
-    )
+    title = section.name.title
+    is_list = fold(title) in words.words("logs") - words.words("kinds") or _group_status(title, words)
     is_plural = is_list and not any(s.heading.role for s in following)
     return bool(section.blocks) and not (is_plural or section.is_named or _is_structured_below(section))
 
@@ -145,18 +143,11 @@ def _is_structured_below(section: _Section) -> bool:
 
 def _group_status(title: str, words: Vocabulary) -> str:
     """What a short heading such as "Pending decisions" or "Considered and rejected" says of the entries under it."""
-    folded = fold(title)
-    if len(folded.split()) > 3:
-        return ""
-    word = words.status_word(folded)
-    named = words.status_named(words.expression("logs").sub("", folded).strip())
-    if named or (word and word[0] in ("rejected", "superseded", "deprecated")):
-        return named or folded[word[1] : word[2]] if word else named
-    return (
-        title
-        if folded.partition(" ")[0] in words.words("archives") and (" " not in folded or words.ends("logs", folded))
-        else ""
-    )
+    subject = words.expression("logs").sub("", folded := fold(title)).strip()
+    if subject in words.words("archives"):
+        return title  # which is not understood, and so not binding
+    word = words.status_word(folded) if len(folded.split()) <= 3 else None
+    return word[0] if word and (word[0] in DEAD or words.status_named(subject)) else ""
 
 
 def _opens_with_list(section: _Section) -> bool:
@@ -178,17 +169,17 @@ def _is_group(section: _Section, words: Vocabulary) -> bool:
         return False
     if words.ends("logs", fold_name(name.title)) or (_group_status(name.title, words) and _opens_with_list(section)):
         return True
-    if section.blocks and _is_named_item(section.blocks[0], words):
+    if section.blocks and log_lines.is_named_item(section.blocks[0], words):
         return True
     has_prose = any(block.kind == "paragraph" and not block.level for block in section.blocks)
-    has_rows = any(_columns(block, words) for block in section.blocks)
+    has_rows = any(log_lines.columns(block, words) for block in section.blocks)
     return has_rows or (not has_prose and (bool(section.children) or len(name.title.split()) <= 2))
 
 
 def _headed(section: _Section, inherited: titles.Name, words: Vocabulary) -> Iterator[Entry]:
     blocks, name = section.flat(), section.name
     # A log may change shape half way, and go on in rows or bullets under its last heading.
-    end = next((at for at in range(len(blocks)) if _starts_another(blocks, at, words)), len(blocks))
+    end = next((at for at in range(len(blocks)) if log_lines.starts_another(blocks, at, words)), len(blocks))
     name.date, name.status = name.date or inherited.date, name.status or inherited.status
     if name.title:
         yield Entry(name, blocks[:end], section.heading.line)
@@ -196,123 +187,5 @@ def _headed(section: _Section, inherited: titles.Name, words: Vocabulary) -> Ite
         stated := [b for at, head in enumerate(blocks[:end]) if head.role == "decision" for b in body(blocks, at)]
         or blocks[:1]
     ):
-        yield from _untitled(stated[0].text, blocks[:end], section.heading.line, name, words)
-    yield from _loose(blocks[end:], inherited, words, any_bullet=False)
-
-
-def _starts_another(blocks: list[Block], at: int, words: Vocabulary) -> bool:
-    block = blocks[at]
-    if block.kind == "table":
-        return bool({"id", "date", "status"} & set(_columns(block, words))) and not any(
-            b.role for b in blocks[at : at + 4]
-        )
-    if not at or not _is_named_item(block, words):
-        return False
-    before = blocks[at - 1]
-    return (
-        before.kind != "heading"
-        and bool(before.text)
-        and not before.text.endswith(":")
-        and (before.kind != "item" or not _is_named_item(before, words))
-    )
-
-
-def _is_named_item(block: Block, words: Vocabulary) -> bool:
-    if (block.kind, block.level) not in (("item", 1), ("paragraph", 0)) or not re.search(r"\d", block.text[:16]):
-        return False
-    lead = re.match(r"[\W_]*(?:[A-Za-z]{1,8}-?\d+|\d{4}-\d\d-\d\d[ \d:]*)[\])*_ ]*(?:[:：(]|[-–—·] )", block.text)
-    lead = lead or re.match(r"\*\*[A-Z]{1,8}-?\d+ [^*]+\*\*", block.text)
-    name = titles.of_heading(plain(block.text[:200]), words) if lead else titles.Name()
-    return bool(name.title and (name.id or name.date))
-
-
-def _loose(blocks: list[Block], inherited: titles.Name, words: Vocabulary, any_bullet: bool) -> Iterator[Entry]:
-    """The entries among blocks that no entry's heading owns."""
-    items = [block for block in blocks if (block.kind, block.level) == ("item", 1)]
-    questions = sum(item.text.rstrip("*_").endswith(("?", "？")) for item in items)
-    any_bullet = any_bullet and 3 * questions < len(items)
-    starts = [
-        at
-        for at, block in enumerate(blocks)
-        if _is_named_item(block, words)
-        or (any_bullet and (block.kind, block.level) == ("item", 1))
-        or (block.kind, block.role) == ("field", "decision")
-    ]
-    owner = -1
-    for at, end in zip(starts, [*starts[1:], len(blocks)], strict=False):
-        block = blocks[at]
-        if block.kind == "field" and owner >= 0 and block.level > blocks[owner].level:
-            continue
-        owner = at
-        parts = [block]
-        for other in (blocks[index] for index in range(at + 1, len(blocks))):
-            nested = other.level > block.level or (other.level == block.level > 0 and other.kind == "paragraph")
-            labelled = other.kind == "field" and (block.kind, other.role) != ("field", "decision")
-            if not (nested or (labelled and len(parts) <= max(end - at, 8))):
-                break
-            parts.append(other)
-        if not _is_index_line(block.text):
-            yield from _untitled(block.text, parts, block.line, inherited, words)
-    for block in blocks:
-        yield from _rows(block, inherited, words)
-
-
-def _is_index_line(text: str) -> bool:
-    return (bool(references.links(text)) and len(re.sub(r"\[[^\]]*\]\([^)]*\)", "", text)) < 16) or (
-        text[:1] == "[" and bool(references.links(text[:200]))
-    )
-
-
-def _untitled(text: str, blocks: list[Block], line: int, inherited: titles.Name, words: Vocabulary) -> Iterator[Entry]:
-    """An entry whose title is its bold opening, or else its first sentence."""
-    struck = text.startswith("~~")
-    whole = plain(text.replace("~~", ""))
-    name = titles.of_heading(whole[1:-1] if whole[:1] == whole[-1:] == '"' else whole, words)
-    rest, first = name.title, "".join(sentences(name.title, words)[:1])
-    bold = re.match(r"[^*]{0,30}\*\*(.+?)\*\*", text)
-    lead = titles.of_heading(plain(bold[1]), words).title.rstrip(":：.") if bold else ""
-    if len(lead.split()) > 1 and rest.startswith(lead):
-        first, rest = lead, rest[len(lead) :].lstrip(" :：.-–—")
-    name.title = first.rstrip(".。")
-    name.id, name.number = name.id or inherited.id, name.number if name.id else inherited.number
-    name.date, name.status = (
-        name.date or inherited.date,
-        name.status or ("deprecated" if struck else inherited.status),
-    )
-    remarks = (
-        remark for remark in re.findall(r"\(([^()]*)\)", rest) if references.stated(remark, words, in_prose=True)
-    )
-    name.status = name.status or next(remarks, "")
-    if len(fold(name.title)) > 3:
-        opening = next((block for block in blocks if block.text == text), None)
-        parts = [
-            Block(b.kind if b.role else "paragraph", rest, b.line, role=b.role) if b is opening else b for b in blocks
-        ]
-        yield Entry(name, parts, line)
-
-
-def _columns(table: Block, words: Vocabulary) -> list[str]:
-    """The role of each column of a table of decisions, or nothing for any other block."""
-    roles = ["id" if cell == "#" else words.role(cell) for cell in table.rows[0]] if table.rows else []
-    return roles if "decision" in roles or {"title", "status"} <= set(roles) else []
-
-
-def _rows(table: Block, inherited: titles.Name, words: Vocabulary) -> Iterator[Entry]:
-    roles = _columns(table, words)
-    if not roles:
-        return
-    column = roles.index("title" if "title" in roles else "decision")
-    for line, row in enumerate(table.rows[1:], table.line + 2):
-        cells = dict(zip(roles, row, strict=False))
-        if column >= len(row) or _is_index_line(row[column]) or _is_index_line(cells.get("id", "")):
-            continue
-        others = [(role, cell) for n, (role, cell) in enumerate(zip(roles, row, strict=False)) if role and n != column]
-        fields = [
-            Block("field", cell, line, role=role) for role, cell in others if len(cell) > 15 * (role == "outcome")
-        ]
-        known = titles.of_heading(plain(cells.get("id", "").replace("~~", "")), words)
-        known.date, known.status = inherited.date, "deprecated" if "~~" in cells.get("id", "") else inherited.status
-        opening = [] if "decision" in dict(others) else [Block("paragraph", row[column], line)]
-        for entry in _untitled(row[column], opening + fields, line, known, words):
-            entry.is_row = True
-            yield entry
+        yield from log_lines.untitled(stated[0].text, blocks[:end], section.heading.line, name, words)
+    yield from log_lines.loose(blocks[end:], inherited, words, any_bullet=False)

@@ -15,7 +15,6 @@ class Block:
     line: int
     level: int = 0  # of a heading, or how deep in lists a paragraph or item is
     role: str = ""  # what a heading or field introduces: one of the vocabulary's labels
-    marker: str = ""  # the number of an item in an ordered list
     rows: list[list[str]] = field(default_factory=list)  # of a table, the header first
 
 

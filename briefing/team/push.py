@@ -27,13 +27,15 @@ class Pusher:
 
     def push(self, server: Server) -> bool:
         """Send one batch. Returns whether more is waiting."""
+        sharing = {"agents": self._agents, "changes": self._changes, "work": self._work}
+        sharing |= {"claims": self._claims, "notes": self._notes}
         with server:
             # Reading our rows under the server's lock keeps two syncs from sending them out of order.
             with self.db:
-                batches = {table: self._take(table) for table in ("agents", "changes", "work", "claims", "notes")}
+                batches = {table: self._take(table) for table in sharing}
             for table, rows in batches.items():
                 outgoing = [shifted(row, server.lead) for row in rows]
-                shared = [sent for row in outgoing if (sent := getattr(self, f"_{table}")(row, server))]
+                shared = [sent for row in outgoing if (sent := sharing[table](row, server))]
                 server.put_many(table, KEYS[table], [row | {"rev": None} for row in shared])
             stamp(server)
         with self.db:

@@ -41,7 +41,7 @@ def outline(text: str) -> Outline:
             add(Block("paragraph", line[1:], number))
         elif match := _ITEM.fullmatch(line):
             depth = 1 if match[1][0].isdigit() else len(match[1])
-            add(Block("item", _inline(match[2], attributes), number, depth, marker=match[1].strip("*-.")))
+            add(Block("item", _inline(match[2], attributes), number, depth))
             is_open = True
         elif line and not _MARKUP_ONLY.fullmatch(line):
             if was_open:

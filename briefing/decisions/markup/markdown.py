@@ -23,7 +23,7 @@ def outline(text: str) -> Outline:
     text = _ADMONITION.sub(_unwrap, _NOT_PROSE.sub("", text)).replace("\u00a0", " ")
     text = _CRAMPED_HEADING.sub(r"\1 ", text)
     blocks: list[Block] = []
-    depth, line, opener, item = 0, 1, "", None
+    depth, line, opener, opens_item = 0, 1, "", False
     defined: dict[str, Any] = {}
 
     def written_out(link: re.Match[str]) -> str:
@@ -33,9 +33,9 @@ def outline(text: str) -> Outline:
     for token in _PARSER.parse(text, defined):
         line = token.map[0] + 1 if token.map else line
         if token.type == "list_item_open":
-            depth, item = depth + 1, token.info
+            depth, opens_item = depth + 1, True
         elif token.type == "list_item_close":
-            depth, item = depth - 1, None
+            depth, opens_item = depth - 1, False
         elif token.type == "table_open":
             blocks.append(Block("table", "", line))
         elif token.type == "tr_open":
@@ -57,8 +57,8 @@ def outline(text: str) -> Outline:
             elif opener != "p":
                 blocks.append(Block("heading", re.sub(r"\{#[\w-]+\}$", "", content), line, int(opener[1])))
             elif content:
-                blocks.append(Block("paragraph" if item is None else "item", content, line, depth, marker=item or ""))
-            item = None
+                blocks.append(Block("item" if opens_item else "paragraph", content, line, depth))
+            opens_item = False
         opener = token.tag
     return Outline(blocks, values, [(1, fault)] if fault else [])
 

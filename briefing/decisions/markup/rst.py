@@ -33,7 +33,7 @@ def outline(text: str) -> Outline:
 
 
 def _blocks(parent: nodes.Element, level: int, depth: int) -> Iterator[Block]:
-    for number, node in enumerate(parent.children, 1):
+    for node in parent.children:
         if not isinstance(node, nodes.Element) or isinstance(node, _NOT_PROSE):
             continue
         line = node.line or parent.line or 1
@@ -47,7 +47,7 @@ def _blocks(parent: nodes.Element, level: int, depth: int) -> Iterator[Block]:
         elif isinstance(node, nodes.list_item):
             for index, block in enumerate(_blocks(node, level, depth + 1)):
                 if index == 0 and block.kind == "paragraph":
-                    block.kind, block.marker = "item", str(number) * isinstance(parent, nodes.enumerated_list)
+                    block.kind = "item"
                 yield block
         elif isinstance(node, nodes.TextElement):
             yield Block("paragraph", _inline(node), line, depth)
