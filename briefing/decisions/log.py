@@ -56,7 +56,9 @@ def _is_title(section: _Section, words: Vocabulary) -> bool:
     """Whether the one heading over everything is the log's own title, and not its only entry."""
     if words.has("logs", section.name.title) or _is_structured_below(section):
         return not section.name.id or section.name.is_ordinal
-    return section.heading.level == 1 and not (section.is_named or section.is_labelled)
+    roles = [block.role for block in section.flat()]
+    is_one_record = roles.count("status") == 1 and roles.count("decision") <= 1
+    return section.heading.level == 1 and not (section.is_named or is_one_record)
 
 
 def _tree(blocks: list[Block], words: Vocabulary) -> _Section:
