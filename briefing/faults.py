@@ -8,7 +8,7 @@ import zlib
 
 from briefing.errors import BriefingError
 from briefing.repo import Repo, user_state
-from briefing.text import one_line
+from briefing.text import clock, one_line
 
 _KEEP_LINES = 200
 
@@ -37,7 +37,7 @@ def describe(error: BaseException) -> str:
 
 def log(repo: Repo, where: str, message: str) -> bool:
     """Returns whether the user has yet to hear of this fault today."""
-    moment = time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime())
+    moment = clock(time.time())
     is_new = not any(line.startswith(moment[:10]) and line.endswith(f": {message}") for line in recent(repo))
     for path in _files(repo):
         try:

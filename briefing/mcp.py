@@ -19,6 +19,7 @@ from briefing.app.session import Session
 from briefing.compose import guard as messages
 from briefing.errors import BriefingError
 from briefing.peers import claims, notes
+from briefing.text import clock
 
 Result = dict[str, Any]
 TOOLS: list[tuple[Callable[..., Result], ToolAnnotations]] = []
@@ -82,11 +83,7 @@ def propose_file_access(
             raise coordination.Rejected("Name single files, not folders.")
         conflicts = coordination.claim(session, list(keys), intent, claims.DEFAULT_TTL)
         if not conflicts:
-            return {
-                "status": "GRANTED",
-                "filePaths": list(keys),
-                "expiresAt": messages.clock(session.now + claims.DEFAULT_TTL),
-            }
+            return {"status": "GRANTED", "filePaths": list(keys), "expiresAt": clock(session.now + claims.DEFAULT_TTL)}
         wanted, claim, holder = conflicts[0]
         refusal = {"status": "REQUIRES_ORCHESTRATION", "message": messages.held(claim, holder, session.now)}
         return (

@@ -104,7 +104,7 @@ def claim(session: Session, patterns: list[str], intent: str, ttl: float, token:
         raise BriefingError("A claim needs an intent: one line that tells the others what you are doing.")
     if len(patterns) > MOST_PATHS:
         raise BriefingError(f"One claim takes at most {MOST_PATHS} paths. Claim their folder or a pattern instead.")
-    files = {p: None if claims.is_pattern(p) else _claimed_version(session, p) for p in patterns}
+    files = {p: None if claims.is_pattern(p) else versions.current(db, session.repo, p) for p in patterns}
     earlier = {claim.pattern for claim in claims.active(db) if claim.agent == session.agent.id}
     found = _decide(session, lambda ledger: claims.take(ledger, session.agent, patterns, intent, ttl), "The claim")
     with db:
@@ -120,12 +120,6 @@ def claim(session: Session, patterns: list[str], intent: str, ttl: float, token:
             )
     # The server's times are on its own clock.
     return _with_holders(db, [(p, next(iter(claims.select(db, "id = ?", c.id)), c)) for p, c in found])
-
-
-def _claimed_version(session: Session, path: str) -> versions.Version:
-    return versions.veiled(
-        versions.on_disk(session.repo.path(path)), versions.is_private(session.db, session.repo, path)
-    )
 
 
 def release(

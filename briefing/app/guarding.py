@@ -41,12 +41,12 @@ def _is_contested(session: Session, edit: Edit, repo: Repo, path: str, current: 
     """False for the usual edit, about which the guard would have no facts at all."""
     db, agent = session.db, session.agent
     view = views.get(db, agent.id, repo, path, current)
+    if view:
+        is_unseen = {view.seen.digest, view.studied.digest} != {current.digest}
+    else:
+        is_unseen = edit.is_whole and bool(current.digest)
     return bool(
-        (
-            view.studied.digest != current.digest or view.seen.digest != current.digest
-            if view
-            else edit.is_whole and current.digest
-        )
+        is_unseen
         or claim_against(session, path)
         or calls.reserved_by(db, agent.id, repo, path, everywhere=session.settings.guard == "strict")
         or work_elsewhere(session, repo, path)

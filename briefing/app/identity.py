@@ -21,9 +21,15 @@ _SESSION_VARIABLES = {
 def from_environment() -> Agent | None:
     for client, variable in _SESSION_VARIABLES.items():
         if session := os.environ.get(variable):
-            thread = os.environ.get("CODEX_THREAD_ID", session) if client == "codex" else session
-            return agents.of_session(client, session, "" if thread == session else thread)
+            if client == "codex":
+                return _of_codex(session, os.environ.get("CODEX_THREAD_ID", session))
+            return agents.of_session(client, session)
     return None
+
+
+def _of_codex(session: str, thread: str) -> Agent:
+    """Each thread but the session's own is a subagent."""
+    return agents.of_session("codex", session, "" if thread == session else thread)
 
 
 def _by_name(db: Database, client: str, name: str) -> Agent:
@@ -56,8 +62,7 @@ def of_shell(db: Database, name: str | None, is_terminal: bool, token: str = "")
 def of_mcp(db: Database, meta: dict[str, object], arguments: dict[str, object], fallback: str) -> Agent:
     name = one_line(str(arguments.get("agentId") or ""), 60)
     if isinstance(session := meta.get("sessionId"), str):  # Codex
-        thread = str(meta.get("threadId", session))
-        return agents.of_session("codex", session, "" if thread == session else thread).but(name=name)
+        return _of_codex(session, str(meta.get("threadId", session))).but(name=name)
     sql = "SELECT agent FROM calls WHERE ended IS NULL AND call = ?"
     with db:
         id = db.value(sql, str(meta.get("claudecode/toolUseId")))

@@ -57,9 +57,7 @@ def _written_earlier(session: Session) -> str:
 
 
 def _notice(session: Session, item: work.Work, key: str, old: str, new: str) -> list[Notice]:
-    repo = session.repo
-    here = versions.on_disk(repo.path(item.path)) if repo.key(item.path) else versions.ABSENT
-    where = work.whereabouts(session.db, item, repo, here)
+    where = work.whereabouts(session.db, item, session.repo)
     if where == "reverted":
         return []
     place = f" on branch {one_line(item.branch, 60)}, not in your checkout yet" if where == "elsewhere" else ""

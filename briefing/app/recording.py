@@ -100,8 +100,7 @@ def follow(session: Session, landing: Landing, view: View | None) -> View:
     db, me, repo, old, new = session.db, session.agent.id, landing.repo, landing.old, landing.new
     view, is_blind = view or views.first(db, me, repo, landing.path, old), landing.tool == "shell"
     if landing.moved_to:
-        private = versions.is_private(db, repo, landing.moved_to)
-        moved = versions.veiled(versions.on_disk(repo.path(landing.moved_to)), private)
+        moved = versions.current(db, repo, landing.moved_to)
         views.save(db, me, repo, landing.moved_to, views.after_edit(view, old, moved, is_blind), moved)
     view = views.after_edit(view, old, new, is_blind) if new.digest else View(new, new, 0)
     views.save(db, me, repo, landing.path, view, new)

@@ -5,12 +5,11 @@ from typing import Any
 from briefing.app import guarding
 from briefing.app.session import Session
 from briefing.compose import guard as messages
-from briefing.compose.guard import clock
 from briefing.db import Database
 from briefing.errors import BriefingError
 from briefing.peers import agents, changes, claims, hunks, notes, unseen, versions, views
 from briefing.repo import Repo
-from briefing.text import one_line, visible
+from briefing.text import clock, one_line, visible
 
 Row = dict[str, Any]
 
@@ -97,7 +96,7 @@ def log(db: Database, path: str | None, limit: int, with_diff: bool) -> list[Row
 def diff(session: Session, repo: Repo, path: str) -> str:
     """All that the caller lacks of a file. A caller that never read it is shown what is uncommitted."""
     db, me = session.db, session.agent.id
-    current = versions.veiled(versions.on_disk(repo.path(path)), versions.is_private(db, repo, path))
+    current = versions.current(db, repo, path)
     known = views.get(db, me, repo, path, current)
     view = known or views.first(db, me, repo, path, current)
     found = [unseen.here(db, me, repo, path, view.studied, current, view.since)]

@@ -21,7 +21,7 @@ def lines(
         ):
             if not catalog.holds(item.path) or repo.key(item.path) is None:
                 continue
-            if work.whereabouts(db, item, repo, versions.on_disk(repo.path(item.path))) != "elsewhere":
+            if work.whereabouts(db, item, repo) != "elsewhere":
                 continue
             known = {decision.title for decision in catalog.decisions if decision.path == item.path}
             where_from = f"branch {one_line(item.branch, 60)}, " if item.branch else ""

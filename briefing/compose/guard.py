@@ -2,13 +2,11 @@
 
 from __future__ import annotations
 
-import time
-
 from briefing.peers.agents import Agent
 from briefing.peers.claims import Claim
 from briefing.peers.guard import Difference
 from briefing.peers.hunks import Hunk
-from briefing.text import ago, duration, one_line, visible
+from briefing.text import ago, clock, duration, one_line, visible
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -38,10 +36,6 @@ def sendable(difference: Difference, room: int = DIFF_BYTES) -> str:
 def who(difference: Difference, now: float) -> str:
     named = [f"{agent.label}, {ago(now - at)}" for agent, at in difference.authors[:3]]
     return "; ".join(named) or "someone outside the agents"
-
-
-def clock(moment: float) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(moment))
 
 
 def held(claim: Claim, holder: Agent, now: float) -> str:

@@ -15,6 +15,10 @@ BACKUP = ".briefing-backup"
 Change = Callable[[dict[str, Any]], None]
 
 
+def read(path: str) -> bytes:
+    return disk.read(path, 10 * disk.MAX_BYTES)  # ~/.claude.json also holds Claude Code's state, and grows
+
+
 def _parse(path: str, source: str) -> dict[str, Any]:
     values = tomlkit.parse(source) if path.endswith(".toml") else json.loads(source.strip() or "{}")
     if not isinstance(values, dict):
@@ -23,7 +27,7 @@ def _parse(path: str, source: str) -> dict[str, Any]:
 
 
 def _source(path: str) -> str:
-    return text.decode(disk.read(path, 10 * disk.MAX_BYTES)) if os.path.exists(path) else ""
+    return text.decode(read(path)) if os.path.exists(path) else ""
 
 
 def load(path: str) -> dict[str, Any]:
@@ -52,7 +56,7 @@ def edit(path: str, change: Change, is_install: bool, dry_run: bool) -> bool:
 
 def _write(path: str, values: dict[str, Any], source: str, back_up: bool = True) -> None:
     os.makedirs(os.path.dirname(os.path.realpath(path)), exist_ok=True)
-    data = disk.read(path, 10 * disk.MAX_BYTES) if os.path.exists(path) else None
+    data = read(path) if os.path.exists(path) else None
     if back_up and data is not None and not os.path.lexists(path + BACKUP):
         disk.write(path + BACKUP, data, 0o600)
     output = dump(path, values, source)
@@ -63,7 +67,7 @@ def _restore(path: str, values: dict[str, Any], source: str) -> None:
     """Bring back the very bytes from before `install`, if nothing else has changed since."""
     backup = path + BACKUP
     if os.path.isfile(backup) and not os.path.islink(backup) and _same(path, _source(backup), values):
-        disk.write(path, disk.read(backup, 10 * disk.MAX_BYTES))
+        disk.write(path, read(backup))
         os.unlink(backup)
     elif _same(path, "", values) and not os.path.islink(path):
         os.unlink(path)

@@ -77,11 +77,7 @@ def _files(repo: Repo, wiring: Wiring, scope: str) -> list[tuple[str, bool, bool
 
 
 def _text(path: str) -> str:
-    return (
-        disk.read(path, 10 * disk.MAX_BYTES).replace(b"\0", b"").decode(errors="replace")
-        if os.path.isfile(path)
-        else ""
-    )
+    return files.read(path).replace(b"\0", b"").decode(errors="replace") if os.path.isfile(path) else ""
 
 
 def _is_shared(path: str) -> bool:

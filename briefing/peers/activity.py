@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 
 from briefing.db import Database
-from briefing.peers import agents, claims, notes, versions, work
+from briefing.peers import agents, claims, notes, work
 from briefing.peers.agents import Agent
 from briefing.peers.work import Summary, Work
 from briefing.repo import Repo
@@ -79,8 +79,7 @@ def _files(db: Database, repo: Repo, done: list[Work], most: int) -> tuple[list[
     for number, item in enumerate(done):
         if len(files) == most:
             return files, len(done) - number
-        here = versions.on_disk(repo.path(item.path)) if repo.key(item.path) else versions.ABSENT
-        if (where := work.whereabouts(db, item, repo, here)) != "reverted":
+        if (where := work.whereabouts(db, item, repo)) != "reverted":
             files.append(FileChange(item, work.summary(db, item), where == "here"))
     return files, 0
 

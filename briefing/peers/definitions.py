@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import lru_cache
+
 from briefing.peers.hunks import Hunk, squeezed
 from briefing.value import Value
 
@@ -49,6 +51,7 @@ def is_code(path: str) -> bool:
     return path.rpartition(".")[2] in GRAMMARS
 
 
+@lru_cache(4)  # one verdict asks three times about the same text
 def of(path: str, text: str) -> list[Definition]:
     """The definitions that other code can name, outer ones first. What is inside a function is part of it."""
     if not text or not is_code(path):

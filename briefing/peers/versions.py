@@ -99,6 +99,11 @@ def veiled(version: Version, private: bool) -> Version:
     return Version(version.digest, None) if private and version.digest else version
 
 
+def current(db: Database, repo: Repo, key: str) -> Version:
+    """A file as it is now, without its text if it is private."""
+    return veiled(on_disk(repo.path(key)), is_private(db, repo, key))
+
+
 def keep(db: Database, version: Version) -> str:
     """Store the text, in the same transaction as the row that refers to it."""
     if version.text and not db.value("SELECT 1 FROM blobs WHERE digest = ?", version.digest):

@@ -90,8 +90,10 @@ def lacking(db: Database, work: Work, here: Version) -> list[Hunk] | None:
     return hunks.missing(parts, here.text) if parts and here.text is not None and work.new else None
 
 
-def whereabouts(db: Database, work: Work, repo: repos.Repo, here: Version) -> str:
+def whereabouts(db: Database, work: Work, repo: repos.Repo, here: Version | None = None) -> str:
     """ "here", "elsewhere" or "reverted". Content decides, since commit ranges still list squashed work."""
+    if here is None:  # the path may come from another machine, or lead through a link
+        here = versions.on_disk(repo.path(work.path)) if repo.key(work.path) else versions.ABSENT
     if work.worktree == repo.root:
         return "here" if _survives(db, work, here) else _gone(work, repo)
     arrived = f"arrived:{repo.root}:{work.path}:{work.new}"

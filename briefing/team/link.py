@@ -24,10 +24,8 @@ def on_step(db: Database, repo: Repo, event: Event) -> None:
     if event.kind in ("start", "prompt", "stop", "end", "subagent_stop"):
         sync(db, repo, wait=True)
     elif event.kind == "before" and event.tool == "edit":
-        if (
-            min(_age(db, PULLED), _age(db, TRIED) if marks.get(db, marks.STORE, FAILURE) else FRESH_SECONDS)
-            >= FRESH_SECONDS
-        ):
+        has_just_failed = marks.get(db, marks.STORE, FAILURE) and _age(db, TRIED) < FRESH_SECONDS
+        if _age(db, PULLED) >= FRESH_SECONDS and not has_just_failed:
             sync(db, repo, wait=True)
     elif _age(db, TRIED) > HEARTBEAT_SECONDS:  # so that a long turn does not pass for silence
         sync(db, repo, wait=False)

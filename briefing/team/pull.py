@@ -2,7 +2,7 @@
 
 from briefing.db import Database
 from briefing.peers import marks, views
-from briefing.team.rows import KEYS, Row, fetch, shifted
+from briefing.team.rows import KEYS, Row, by_key, fetch, shifted
 from briefing.team.server import Server
 
 BATCH = 1000
@@ -46,8 +46,8 @@ def pull(db: Database, server: Server) -> None:
 
 
 def _apply(db: Database, table: str, row: Row) -> None:
-    where = " AND ".join(f"{column} = ?" for column in KEYS[table].split(", "))
-    known = fetch(db, f"SELECT * FROM {table} WHERE {where}", *(row[column] for column in KEYS[table].split(", ")))
+    where, key = by_key(table, row)
+    known = fetch(db, f"SELECT * FROM {table} WHERE {where}", *key)
     if known and (known[0]["rev"] or 0) >= row["rev"]:
         return
     if table == "changes":

@@ -10,7 +10,7 @@ from briefing.db import Database
 from briefing.peers import agents, claims, hunks, marks, versions, work
 from briefing.repo import Repo
 from briefing.team import project
-from briefing.team.rows import KEYS, Row, fetch, shifted
+from briefing.team.rows import KEYS, Row, by_key, fetch, shifted
 from briefing.team.server import Server
 
 BATCH = 500
@@ -21,7 +21,7 @@ class Pusher:
     def __init__(self, db: Database, repo: Repo) -> None:
         self.db, self.repo = db, repo
         self.origin, self.machine = marks.origin(db), project.machine(repo)
-        self.tracked = cache(self._tracked)
+        self.tracked = cache(lambda worktree: git.index(self._repo_at(worktree)))
         for item in work.select(db, f"rev IS NULL AND summary IS NULL LIMIT {BATCH}"):
             work.summary(db, item)  # before the server's lock is taken, since it parses code
 
@@ -40,9 +40,8 @@ class Pusher:
             stamp(server)
         with self.db:
             for table, rows in batches.items():
-                where = " AND ".join(f"{column} = ?" for column in KEYS[table].split(", "))
                 for row in rows:
-                    key = (row[column] for column in KEYS[table].split(", "))
+                    where, key = by_key(table, row)
                     self.db.run(f"UPDATE {table} SET rev = 0 WHERE rev = {row['rev']} AND {where}", *key)
         return any(len(rows) == BATCH for rows in batches.values())
 
@@ -52,8 +51,8 @@ class Pusher:
         self.db.run(f"UPDATE {table} SET rev = ? WHERE rowid IN ({waiting})", ticket)
         return fetch(self.db, f"SELECT * FROM {table} WHERE rev = ? ORDER BY rowid", ticket)
 
-    def _tracked(self, worktree: str) -> dict[str, str]:
-        return git.index(repos.find(worktree) if os.path.isdir(worktree) else self.repo)
+    def _repo_at(self, worktree: str) -> Repo:
+        return repos.find(worktree) if os.path.isdir(worktree) else self.repo
 
     def _checkout(self, worktree: str) -> str:
         return f"@{self.origin}/{zlib.crc32(os.fsencode(worktree)):08x}"
@@ -61,8 +60,7 @@ class Pusher:
     def _file_row(self, row: Row) -> tuple[Row | None, bool]:
         """A row about a file as the team may see it, and whether its diff may go along."""
         worktree, path = row["worktree"], row["path"]
-        repo = repos.find(worktree) if os.path.isdir(worktree) else self.repo
-        if row["agent"] == agents.NOBODY or versions.is_private(self.db, repo, path):
+        if row["agent"] == agents.NOBODY or versions.is_private(self.db, self._repo_at(worktree), path):
             return None, False
         return row | {"worktree": self._checkout(worktree)}, path in self.tracked(worktree)
 

@@ -16,6 +16,12 @@ def fetch(db: Database, sql: str, *values: object) -> list[Row]:
     return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
 
+def by_key(table: str, row: Row) -> tuple[str, list[Any]]:
+    """The condition that picks a row out of its table, and its values."""
+    columns = KEYS[table].split(", ")
+    return " AND ".join(f"{column} = ?" for column in columns), [row[column] for column in columns]
+
+
 def shifted(row: Row, seconds: float) -> Row:
     """A row with its times on another clock."""
     return row | {name: row[name] + seconds for name in _TIMES if row.get(name) is not None}
