@@ -51,7 +51,7 @@ def _whole_file(name: titles.Name, outline: Outline, blocks: list[Block], words:
     written += [body.text for head, body in pairwise(blocks) if head.role == "title" and head.kind == "heading"]
     written += [block.text for block in blocks[:8] if (block.kind, block.role) == ("field", "title")]
     written += [block.text for block in fields if block.role == "id"]
-    names = [titles.of_heading(_from_id(plain(title), name.id), words) for title in written]
+    names = [titles.of_heading(plain(title), words) for title in written]
     line = heading.line if heading else 1
     name.title = next(
         (n.title for n in names if n.title and fold(n.title) not in words.words("kinds")), name.title or name.id
@@ -63,12 +63,6 @@ def _whole_file(name: titles.Name, outline: Outline, blocks: list[Block], words:
             name.id, name.number = other.id, other.number
     found = record.read(name, fields + [block for block in blocks if block is not heading], line, 0, words)
     return [found.but(patterns=_patterns(outline.front_matter, words))] if found else []
-
-
-def _from_id(title: str, id: str) -> str:
-    """A heading such as "Project - ADR-0003 - Title" starts at the id."""
-    lead, found, rest = title.partition(f" - {id} ")
-    return f"{id} {rest}" if id and found and len(lead) <= 40 else title
 
 
 def _patterns(values: dict[str, object], words: Vocabulary) -> list[tuple[str, str]]:
