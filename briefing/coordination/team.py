@@ -42,5 +42,5 @@ def decide(session: Session, what: str, action: Callable[[Database], T], patienc
         return exchange.decide(session.repo, action, patience or exchange.COMMAND_SECONDS)
     except Unreachable as error:
         raise BriefingError(
-            f"{what} could not be confirmed, so it is refused. {error} Try again once it is back."
+            f"{what} could not be confirmed, so it is refused. {error} Try again once the server can be used."
         ) from None

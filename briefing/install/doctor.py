@@ -14,7 +14,7 @@ from briefing.git.repo import Repo
 from briefing.install import hook_checks
 from briefing.install.report import Check
 from briefing.store import health, local
-from briefing.store.team import project, sync
+from briefing.store.team import project, server, sync
 
 
 def examine(repo: Repo) -> Iterator[Check]:
@@ -81,4 +81,6 @@ def _is_writable(repo: Repo) -> bool:
 def _team(repo: Repo) -> Iterator[Check]:
     if user_config.has_team_store(repo):
         sync.now(repo)
-        yield "ok", f"team: in step with the server, as project {project.name(repo)}"
+        with server.connected(repo) as ledger:
+            schema = ledger.schema
+        yield "ok", f"team: in step with the server, as project {project.name(repo)}, in schema {schema}"

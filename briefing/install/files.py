@@ -35,7 +35,13 @@ def parse(path: str, data: bytes | None) -> Settings:
 
 
 def _parse_json(source: str) -> Settings:
-    values = json.loads(source.strip() or "{}")
+    try:
+        values = json.loads(source.rstrip() or "{}")
+    except json.JSONDecodeError as error:
+        raise ValueError(
+            f"it is not plain JSON at line {error.lineno}, column {error.colno}. "
+            "Look there for a slip, a comment or a trailing comma"
+        ) from None
     if not isinstance(values, dict):
         raise ValueError("it does not hold an object")
     return values

@@ -16,6 +16,7 @@ def examine(repo: Repo) -> Iterator[Check]:
     is_any_wired = False
     for name in clients.NAMES:
         title = clients.get(name).WIRING.title
+        yield from _unread_settings(repo, name)
         if checks := list(_checks_of_files(repo, name)):
             is_any_wired = True
             yield from checks
@@ -27,9 +28,20 @@ def examine(repo: Repo) -> Iterator[Check]:
         yield "FAIL", "No client is wired. Run `briefing install`."
 
 
+def _unread_settings(repo: Repo, client: str) -> Iterator[Check]:
+    """A file without our hooks can still switch them off."""
+    for target in places.hook_files(repo, client):
+        cause = target.why_unreadable()
+        if cause and not target.mentions_us():
+            yield "note", f"{target.title} ({target.shown}): its settings were not checked: {cause}."
+
+
 def _checks_of_files(repo: Repo, client: str) -> Iterator[Check]:
     for target in places.hook_files(repo, client):
-        if any(commands.runs_our_hook(hook.command) for hook in target.hooks()):
+        cause = target.why_unreadable()
+        if cause and target.mentions_us():
+            yield "FAIL", f"{target.title} ({target.shown}): its hooks could not be checked: {cause}."
+        elif any(commands.runs_our_hook(hook.command) for hook in target.hooks()):
             for verdict, finding in _checks_of_file(repo, target):
                 yield verdict, f"{target.title} ({target.shown}): {finding}"
 

@@ -49,6 +49,14 @@ class Target:
         except (ValueError, OSError):
             return []
 
+    def why_unreadable(self) -> str:
+        """It is empty for a file that can be read, or that is absent."""
+        try:
+            list(entries.hooks(files.load(self.path), self.client))
+        except (ValueError, OSError) as error:
+            return text.one_line(str(error)).rstrip(".")
+        return ""
+
     def mentions_us(self) -> bool:
         """For a file that cannot be parsed."""
         try:

@@ -18,6 +18,4 @@ class Report:
 
     def left_untouched(self, file: str, error: Exception, advice: str) -> None:
         cause = one_line(str(error)).rstrip(".")
-        if hasattr(error, "lineno"):
-            cause += " (comments and trailing commas would be lost)"
         self.failures.append(f"{file} is left untouched: {cause}. {advice}")

@@ -89,6 +89,10 @@ def test_anothers_claim_is_freed_only_by_force_and_its_holder_is_told(code):
     assert held(code) == []
 
 
+def test_a_forced_release_of_a_free_path_says_that_nobody_holds_it(code):
+    assert code.out("release", "app.py", "--force", "--reason", "Hotfix") == "Nobody holds a claim there.\n"
+
+
 def test_an_edit_outside_the_claimed_scope_is_told_once(code):
     a = code.agent("a")
     a.shell("briefing claim src/ --intent x")

@@ -65,3 +65,19 @@ def test_doctor_fails_a_hook_that_was_edited_to_miss_calls_and_install_mends_it(
     assert "have been edited" in project.out("doctor", code=1)
     project.run("install", "--client", client)
     project.run("doctor")
+
+
+@pytest.mark.parametrize("slip", ["// mine", "]"])
+def test_doctor_names_the_line_at_which_a_wired_file_cannot_be_read(project, slip):
+    project.run("install", "--client", "gemini", "--client", "cursor")
+    file = ".gemini/settings.json"
+    project.write(file, "\n" + project.read(file).replace("{\n", f"{{\n{slip}\n", 1))
+    [line] = [line for line in project.out("doctor", code=1).splitlines() if "Gemini" in line]
+    assert line.startswith(f"FAIL  Gemini CLI ({file})")
+    assert "not plain JSON at line 3" in line
+
+
+def test_doctor_says_that_it_could_not_check_settings_that_may_switch_hooks_off(project):
+    project.write(os.path.expanduser("~/.gemini/settings.json"), '{"hooksConfig": {"enabled": false}} // for now')
+    project.run("install", "--client", "gemini")
+    assert "settings.json): its settings were not checked: it is not plain JSON" in project.out("doctor")

@@ -27,7 +27,7 @@ def command(paths: tuple[str, ...], force: bool, reason: str, name: str | None) 
     elif kept:
         raise BriefingError(f"{conflicts.describe(kept)} {_next_step(kept[0])}")
     elif paths:
-        output.line(f"{caller.home.agent.label} holds no claim there.")
+        output.line("Nobody holds a claim there.")
     else:
         output.line(f"{caller.home.agent.label} holds no claim.")
 

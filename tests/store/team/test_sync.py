@@ -44,6 +44,15 @@ def eventually(condition):
     return found
 
 
+def test_doctor_names_the_schema_that_holds_the_project(pair, postgres):
+    psycopg = pytest.importorskip("psycopg")
+    north, _ = pair
+    north.run("note", "plan", "Only this project has it")
+    schema = north.out("doctor", code=None).partition("in schema ")[2].split()[0]
+    with psycopg.connect(postgres.url) as connection:
+        assert connection.execute(f"SELECT text FROM {schema}.notes").fetchall() == [("Only this project has it",)]
+
+
 def test_hooks_alone_carry_a_change_to_the_other_machine(pair):
     north, south = pair
     north.git("checkout", "-qb", "auth")
