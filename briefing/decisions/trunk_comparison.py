@@ -30,9 +30,7 @@ def rows(
     here = [decision for decision in catalog.decisions if decision.is_own]
     own_ids = {decision.id for decision in here}
     found: dict[object, tuple[object, ...]] = {}
-    if len(tips) > 1:
-        tips = trunk.foremost(repo, tips)
-    for tip in tips:
+    for tip in trunk.foremost(repo, tips):
         fork = trunk.fork(repo, head, [tip])
         if not _records_may_differ(repo, catalog, fork or head, tip.commit):
             continue

@@ -4,10 +4,8 @@ from __future__ import annotations
 
 import io
 import os
-import re
-import subprocess
 
-from briefing.base import disk
+from briefing.base import disk, processes
 from briefing.base.errors import BriefingError
 from briefing.base.value import Value
 from briefing.git.repo import Repo
@@ -27,7 +25,6 @@ _NO_MONITOR = ("-c", "core.fsmonitor=")
 _LINK = "120000"
 _SUBMODULE = "160000"
 _TIMEOUT = 30
-_BLOB_HEAD = re.compile(rb"([0-9a-f]+) blob (\d+)")
 NOT_FETCHED = "outside the sparse checkout, and not fetched by this partial clone"
 
 
@@ -41,8 +38,15 @@ class Entry(Value):
     path: str
     mode: str
     blob: str
-    tag: str = ""  # in the index, the letter that `ls-files -v` gives it; a small one marks assume-unchanged
+    tag: str  # in the index, the letter that `ls-files -v` gives it; a small one marks assume-unchanged
     size: int | None = None  # in a commit, if it was asked for and git knows it
+
+    def __init__(self, path: str, mode: str, blob: str, tag: str = "") -> None:
+        """Written out, since there is one for each tracked file, and the inherited one takes four times as long."""
+        self.path = path
+        self.mode = mode
+        self.blob = blob
+        self.tag = tag
 
     @property
     def is_link(self) -> bool:
@@ -78,22 +82,20 @@ def run(
     env |= variables or {}
     if offline:
         env |= _OFFLINE
-    command = ["git", "--no-optional-locks"]
+    command = ["git", "-C", repo.root, "--no-optional-locks"]
     if not monitor:
         command += _NO_MONITOR
     if repo.root == repo.git_dir:  # a submodule's git folder, whose core.worktree may name a folder that is gone
         command += ["--git-dir=.", "--work-tree=."]
     try:
-        done = subprocess.run(
-            [*command, *args], cwd=repo.root, env=env, input=stdin, capture_output=True, timeout=timeout
-        )
-    except subprocess.TimeoutExpired:
+        done = processes.run([*command, *args], env, stdin, timeout)
+    except processes.TooSlow:
         raise GitError(f"git {args[0]} took more than {timeout:g} s.") from None
     except OSError as error:
         raise GitError(f"git could not be started ({error.strerror}). Put it on PATH.") from None
-    if done.returncode not in ok:
-        raise GitError(f"git {args[0]} failed: {done.stderr.decode(errors='replace').strip()}")
-    return done.stdout
+    if done.code not in ok:
+        raise GitError(f"git {args[0]} failed: {done.errors.decode(errors='replace').strip()}")
+    return done.output
 
 
 def line(repo: Repo, *args: str) -> str:
@@ -130,6 +132,13 @@ def _object_id(repo: Repo, name: str) -> str:
 
 def commit(repo: Repo, ref: str) -> str:
     return _object_id(repo, ref + "^{commit}")
+
+
+def commits(repo: Repo, *refs: str) -> list[str]:
+    """The commit of each of some refs, or nothing for one that has none. One process answers for all."""
+    requests = _ended([ref + "^{commit}" for ref in refs], "\n")
+    answers = run(repo, "cat-file", "--batch-check=%(objectname)", stdin=requests).split(b"\n")[:-1]
+    return [answer.decode() if answer.isalnum() else "" for answer in answers]
 
 
 def _columns(rows: list[str]) -> Iterator[tuple[list[str], str]]:
@@ -186,9 +195,17 @@ def _ids_and_sizes(repo: Repo, names: list[str]) -> dict[str, tuple[str, int]]:
     answers = run(repo, "cat-file", "--batch-check", stdin=_ended(requests.values(), "\n")).split(b"\n")[:-1]
     found = {}
     for name, answer in zip(requests, answers, strict=True):
-        if head := _BLOB_HEAD.fullmatch(answer):  # any other answer repeats the name, and ends in a word
-            found[name] = head[1].decode(), int(head[2])
+        if head := _blob_head(answer):
+            found[name] = head
     return found
+
+
+def _blob_head(answer: bytes) -> tuple[str, int] | None:
+    """The id and size that `cat-file` gives a blob. For what it cannot find it repeats the name, and ends in a word."""
+    match answer.split():
+        case [blob, b"blob", size] if size.isdigit():
+            return blob.decode(), int(size)
+    return None
 
 
 def _as_one_line(repo: Repo, name: str) -> str:
@@ -204,10 +221,10 @@ def _contents(repo: Repo, ids: list[str]) -> list[bytes]:
     output = io.BytesIO(run(repo, "cat-file", "--batch", stdin=_ended(ids, "\n")))
     found = []
     for _ in ids:
-        head = _BLOB_HEAD.match(output.readline())
+        head = _blob_head(output.readline())
         if not head:
             raise GitError("git cat-file failed: an object was removed while it was being read.")
-        found.append(output.read(int(head[2])))
+        found.append(output.read(head[1]))
         output.readline()  # git ends each blob with a line end of its own
     return found
 

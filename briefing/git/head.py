@@ -64,5 +64,8 @@ def ref_files(repo: Repo) -> list[str]:
 def _ask_git(repo: Repo) -> Position:
     from briefing.git import commands as git
 
-    ref = git.line(repo, "symbolic-ref", "--quiet", "HEAD")
-    return Position(git.commit(repo, "HEAD"), git.commit(repo, "refs/stash"), ref.removeprefix(_BRANCHES))
+    ref = _ref_in_head_file(repo)
+    if ref == _KEPT_IN_A_REFTABLE:
+        ref = git.line(repo, "symbolic-ref", "--quiet", "HEAD")
+    commit, stash = git.commits(repo, "HEAD", "refs/stash")
+    return Position(commit, stash, ref.removeprefix(_BRANCHES))

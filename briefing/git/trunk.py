@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 
-from briefing.base import memo
+from briefing.base import disk, memo
 from briefing.base.errors import BriefingError
 from briefing.base.value import Value
 from briefing.git import user_config
@@ -48,25 +48,38 @@ def foremost(repo: Repo, among: list[Tip]) -> list[Tip]:
     by_commit: dict[str, Tip] = {}
     for tip in among:
         by_commit.setdefault(tip.commit, tip)
+    if len(by_commit) < 2:
+        return list(by_commit.values())
     ahead = git.line(repo, "merge-base", "--independent", *by_commit).split()
     return [tip for commit, tip in by_commit.items() if commit in ahead]
 
 
 def _ask_git(repo: Repo, watch: memo.Watch) -> list[tuple[str, str]]:
+    """One process answers for every name that the branch may have."""
     from briefing.git import commands as git
 
-    settings = user_config.read(repo, watch)
+    settings = user_config.of_branches(repo, watch)
     _watch(repo, watch, ["packed-refs", "reftable/tables.list", _ORIGIN + "HEAD"])
-    of_origin = git.line(repo, "symbolic-ref", "--quiet", _ORIGIN + "HEAD").removeprefix(_ORIGIN)
-    names = [of_origin, settings.get("init.defaultbranch", ""), *_USUAL_NAMES]
-    for name in dict.fromkeys(filter(None, names)):
-        refs = _refs_of(name, settings)
-        _watch(repo, watch, refs)
-        listing = git.line(repo, "for-each-ref", "--format=%(refname) %(objectname)", *refs)
-        commits = dict(line.split(" ") for line in listing.split("\n") if line)
+    names = [_default_of_origin(repo), settings.get("init.defaultbranch", ""), *_USUAL_NAMES]
+    choices = [_refs_of(name, settings) for name in dict.fromkeys(filter(None, names))]
+    asked = [ref for refs in choices for ref in refs]
+    _watch(repo, watch, asked)
+    listing = git.line(repo, "for-each-ref", "--format=%(refname) %(objectname)", *asked)
+    commits = dict(line.split(" ") for line in listing.split("\n") if line)
+    for refs in choices:
         if found := [(_short(ref), commits[ref]) for ref in refs if ref in commits]:
             return found
     return []
+
+
+def _default_of_origin(repo: Repo) -> str:
+    """A ref that points to another is never packed, so only a reftable needs git to read it."""
+    from briefing.git import commands as git
+
+    if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
+        return git.line(repo, "symbolic-ref", "--quiet", _ORIGIN + "HEAD").removeprefix(_ORIGIN)
+    pointer = disk.first_line(os.path.join(repo.common_dir, _ORIGIN + "HEAD"))
+    return pointer.partition(f"ref: {_ORIGIN}")[2]
 
 
 def _refs_of(name: str, settings: dict[str, str]) -> list[str]:

@@ -6,6 +6,7 @@ import os
 
 from briefing.base import memo
 from briefing.base.errors import BriefingError
+from briefing.base.value import Value
 from briefing.git.repo import Repo, holding
 
 STORE_KEY = "briefing.store"
@@ -26,9 +27,18 @@ def _usual_files(repo: Repo) -> list[str]:
     return [*_global_files(), os.path.join(repo.common_dir, "config"), os.path.join(repo.git_dir, "config.worktree")]
 
 
-def read(repo: Repo, watch: memo.Watch) -> dict[str, str]:
-    """The strongest value of each of the user's own settings."""
-    return dict(_settings(repo, watch))
+class _Summary(Value):
+    """It is cached, so it holds no value that could be a password."""
+
+    files: list[str]  # that the settings came from, or could have
+    rule_files: list[str]
+    has_team_store: bool
+    sources: list[str]
+    of_branches: dict[str, str]
+
+
+def team_store(repo: Repo) -> str:
+    return dict(_settings(repo, memo.Watch())).get(STORE_KEY, "")
 
 
 def _settings(repo: Repo, watch: memo.Watch) -> list[tuple[str, str]]:
@@ -78,24 +88,41 @@ def _main_checkout(repo: Repo) -> str:
     return repo.root
 
 
-def _summary(repo: Repo) -> tuple[list[str], bool, list[str]]:
-    def compute(watch: memo.Watch) -> tuple[list[str], bool, list[str]]:
-        settings = _settings(repo, watch)
-        values = dict(settings)
-        ignore = values.get("core.excludesfile", _xdg("ignore"))
-        attributes = values.get("core.attributesfile", _xdg("attributes"))
-        files = [repo.path(os.path.expanduser(path)) for path in (ignore, attributes)]
-        return files, bool(values.get(STORE_KEY)), _sources_in(settings)
+def _summary(repo: Repo) -> _Summary:
+    return _Summary(*memo.cached(repo, "git-settings", lambda watch: _summarize(repo, watch).row(), _global_files()[0]))
 
-    summary: tuple[list[str], bool, list[str]] = memo.cached(repo, "git-config", compute, _global_files()[0])
-    return summary
+
+def _summarize(repo: Repo, watch: memo.Watch) -> _Summary:
+    settings = _settings(repo, watch)
+    values = dict(settings)
+    ignore = values.get("core.excludesfile", _xdg("ignore"))
+    attributes = values.get("core.attributesfile", _xdg("attributes"))
+    return _Summary(
+        files=list(watch),
+        rule_files=[repo.path(os.path.expanduser(path)) for path in (ignore, attributes)],
+        has_team_store=bool(values.get(STORE_KEY)),
+        sources=_sources_in(settings),
+        of_branches={key: value for key, value in values.items() if _names_a_branch_or_remote(key, value)},
+    )
+
+
+def _names_a_branch_or_remote(key: str, value: str) -> bool:
+    """A branch may follow a URL, which has no remote-tracking refs."""
+    is_followed_remote = key.startswith("branch.") and key.endswith(".remote") and ":" not in value
+    return is_followed_remote or key == "init.defaultbranch"
+
+
+def of_branches(repo: Repo, watch: memo.Watch) -> dict[str, str]:
+    """`init.defaultbranch`, and the remote that each branch follows."""
+    for path in _summary(repo).files:
+        watch.add(path)
+    return _summary(repo).of_branches  # as it is now that its files are watched
 
 
 def rule_files(repo: Repo) -> list[str]:
     """The files of ignore rules and attributes that are outside the working tree."""
     own = [os.path.join(repo.common_dir, "info", name) for name in ("exclude", "attributes")]
-    configured, _, _ = _summary(repo)
-    return own + configured
+    return own + _summary(repo).rule_files
 
 
 def has_team_store(repo: Repo) -> bool:
@@ -103,8 +130,7 @@ def has_team_store(repo: Repo) -> bool:
         return False
     if os.environ.get("BRIEFING_STORE"):
         return True
-    _, is_configured, _ = _summary(repo)
-    return is_configured
+    return _summary(repo).has_team_store
 
 
 def sources(repo: Repo) -> list[str]:
@@ -112,7 +138,7 @@ def sources(repo: Repo) -> list[str]:
     if not repo.git_dir:
         return []
     try:
-        _, _, typed = _summary(repo)
+        typed = _summary(repo).sources
     except BriefingError:
         return []  # git does not work here, which the catalog reports
     paths = [os.path.join(_main_checkout(repo), os.path.expanduser(path)) for path in typed]

@@ -1,7 +1,6 @@
 """A piece of work is followed from its first edit to its end."""
 
 import os
-import subprocess
 import time
 
 import pytest
@@ -132,5 +131,5 @@ def test_a_warm_briefing_asks_git_nothing_about_a_branch(code, monkeypatch):
     ttl.commit("Add a ttl")
     time.sleep(0.05)  # a ref that has only just moved is not cached
     cold = peers(code)
-    monkeypatch.setattr(subprocess, "run", None)
+    monkeypatch.delattr("briefing.base.processes.run")
     assert peers(code) == cold != []

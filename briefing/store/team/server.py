@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from briefing.base import disk, memo
+from briefing.base import disk
 from briefing.base.errors import BriefingError
 from briefing.base.text import one_line
 from briefing.git import user_config
@@ -78,7 +78,7 @@ class Server(Database):
 
 
 def _address(repo: Repo) -> str:
-    return os.environ.get("BRIEFING_STORE") or user_config.read(repo, memo.Watch()).get(user_config.STORE_KEY, "")
+    return os.environ.get("BRIEFING_STORE") or user_config.team_store(repo)
 
 
 @contextmanager

@@ -1,0 +1,50 @@
+import os
+import sys
+
+import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+
+from briefing.base import processes
+from tests.support import posix_only
+
+ECHO = "import shutil, sys; shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buffer); print('done', file=sys.stderr, end=''); exit(3)"
+
+
+@pytest.fixture(params=["spawn", "subprocess"])
+def python(request, monkeypatch):
+    if request.param == "subprocess":
+        monkeypatch.delattr(os, "posix_spawnp", raising=False)
+    return lambda code, stdin=b"", timeout=30: processes.run(
+        [sys.executable, "-c", code], {**os.environ}, stdin, timeout
+    )
+
+
+@settings(max_examples=5)
+@given(data=st.binary(), times=st.integers(1, 3000))
+@example(data=b"", times=1)
+@example(data=bytes(range(256)), times=20_000)
+def test_input_output_errors_and_the_exit_code_arrive_whole(python, data, times):
+    assert python(ECHO, data * times) == processes.Done(3, data * times, b"done")
+
+
+def test_a_program_may_leave_its_input_unread(python):
+    assert python("pass", b"x" * 1_000_000) == processes.Done(0, b"", b"")
+
+
+@posix_only
+def test_a_program_that_outlasts_its_limit_is_killed(python, tmp_path):
+    with pytest.raises(processes.TooSlow):
+        python(f"import os, time; os.mkdir(f'{tmp_path}/{{os.getpid()}}'); time.sleep(60)", timeout=0.5)
+    for started in tmp_path.iterdir():
+        with pytest.raises(ProcessLookupError):
+            os.kill(int(started.name), 0)
+
+
+@posix_only
+def test_no_descriptor_stays_open_whether_or_not_a_program_starts(python):
+    before = os.listdir("/dev/fd")
+    python("pass")
+    with pytest.raises(FileNotFoundError):
+        processes.run(["no-such-program"], {**os.environ}, b"", 5)
+    assert os.listdir("/dev/fd") == before
