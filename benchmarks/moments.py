@@ -17,6 +17,7 @@ import time
 from pathlib import Path
 
 from benchmarks import timing
+from tests.background import wait_for_jobs
 
 PROMPT = "Make the export retry through the queue"
 SETTLE_SECONDS = 0.05  # a file written within a clock tick is not trusted to stay as it is
@@ -28,8 +29,10 @@ class Clone:
         self.root = root
         subprocess.run(["git", "clone", "--quiet", "--shared", checkout, root], check=True)
         _, listed = timing.run([briefing, "list", "--format", "json"], root)
+        self.command = _wired_start(briefing, root)
         self.record = json.loads(listed)[0]["path"]
         self.commit("moments.c")
+        self.commit("MOMENTS.md")
 
     def git(self, *arguments):
         identity = ["-c", "user.name=benchmark", "-c", "user.email=benchmark@example.com"]
@@ -45,11 +48,13 @@ class Clone:
         self.git("commit", "--no-verify", "--message", "Add a line")
 
     def hook(self, root, name, **fields):
-        """The milliseconds on the clock, and those on a processor."""
+        """The milliseconds on the clock, and those on a processor, without the jobs that the hook leaves running."""
         time.sleep(SETTLE_SECONDS)
         before = _processor_seconds()
-        seconds, _ = timing.run([self.briefing, "hook", "claude"], root, timing.event(root, name, **fields))
-        return 1000 * seconds, 1000 * (_processor_seconds() - before)
+        seconds, _ = timing.run(self.command, root, timing.event(root, name, **fields))
+        spent = 1000 * seconds, 1000 * (_processor_seconds() - before)
+        wait_for_jobs(self.root / ".git/briefing")
+        return spent
 
     def start(self):
         return self.hook(self.root, "SessionStart")
@@ -60,6 +65,24 @@ class Clone:
 
     def first_prompt(self):
         return self.hook(self.root, "UserPromptSubmit", prompt=PROMPT)
+
+    def first_start_and_prompt(self):
+        """With no pause between them, as when the prompt is an argument of the client."""
+        shutil.rmtree(self.root / ".git/briefing")
+        before = _processor_seconds()
+        events = timing.event(self.root, "SessionStart"), timing.event(self.root, "UserPromptSubmit", prompt=PROMPT)
+        seconds = sum(timing.run(self.command, self.root, event)[0] for event in events)
+        spent = 1000 * seconds, 1000 * (_processor_seconds() - before)
+        wait_for_jobs(self.root / ".git/briefing")
+        return spent
+
+    def after_a_guide_changed(self):
+        self.commit("MOMENTS.md")
+        return self.start()
+
+    def after_a_new_guide(self):
+        self.commit(f"MOMENTS-{time.time_ns()}.md")
+        return self.start()
 
     def after_a_commit(self):
         self.commit("moments.c")
@@ -85,14 +108,24 @@ class Clone:
 
 # In the order in which they follow each other in a round.
 MOMENTS = {
+    "The first start and prompt, with no pause": Clone.first_start_and_prompt,
     "The first start": Clone.first_start,
-    "The first prompt": Clone.first_prompt,
+    "The first prompt, after a pause": Clone.first_prompt,
     "A warm start": Clone.start,
-    "A start after a commit": Clone.after_a_commit,
-    "A start after a commit of a new file": Clone.after_a_new_file,
+    "A start after a commit that edits code": Clone.after_a_commit,
+    "A start after a commit of new code": Clone.after_a_new_file,
+    "A start after a commit that edits a guide": Clone.after_a_guide_changed,
+    "A start after a commit of a new guide": Clone.after_a_new_guide,
     "A start in a new worktree": Clone.in_a_new_worktree,
     "A start after a record changed": Clone.after_a_record_changed,
 }
+
+
+def _wired_start(briefing, root):
+    """The command that this release's `install` writes."""
+    timing.run([briefing, "install", "--client", "claude"], root)
+    settings = json.loads((root / ".claude/settings.local.json").read_text())
+    return ["/bin/sh", "-c", settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]]
 
 
 def _processor_seconds():

@@ -9,7 +9,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from benchmarks.postgres import Postgres, programs
-from tests.background import wait_for_history
+from tests.background import wait_for_jobs
 from tests.support import Project, Team
 
 settings.register_profile(
@@ -38,7 +38,7 @@ def home(tmp_path_factory, monkeypatch):
 @pytest.fixture(autouse=True)
 def no_stray_jobs(tmp_path):
     yield
-    wait_for_history(tmp_path)
+    wait_for_jobs(tmp_path)
 
 
 @pytest.fixture

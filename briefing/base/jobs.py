@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sys
+import time
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -40,6 +41,31 @@ def start(module: str, *arguments: str) -> _Spawned | Popen[bytes]:
     job = _process([sys.executable, safe_path, "-m", module, *arguments])
     _started.add(job)
     return job
+
+
+def lock(path: str, abandoned_seconds: float) -> bool:
+    """Takes the turn to run a job. Fails as well where .git is read-only, since nothing could be saved there."""
+    try:
+        if os.path.exists(path) and not is_locked(path, abandoned_seconds):
+            unlock(path)
+        os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
+    except OSError:
+        return False
+    return True
+
+
+def is_locked(path: str, abandoned_seconds: float) -> bool:
+    try:
+        return abs(time.time() - os.path.getmtime(path)) <= abandoned_seconds
+    except OSError:
+        return False
+
+
+def unlock(path: str) -> None:
+    try:
+        os.unlink(path)
+    except OSError:
+        return
 
 
 def _process(command: list[str]) -> _Spawned | Popen[bytes]:

@@ -4,7 +4,7 @@ from collections import defaultdict
 
 from briefing.base.text import one_line
 from briefing.coordination import taken
-from briefing.decisions import cache, catalog
+from briefing.decisions import catalog, surveys
 from briefing.decisions.find import sameness
 from briefing.decisions.find.source import Commit
 from briefing.decisions.link import ids
@@ -25,7 +25,7 @@ def findings(repo: Repo, base: str, fork: str) -> list[Finding]:
     reader = Reader(Vocabulary(settings.vocabulary))
     at_fork = catalog.survey(Commit(repo, fork), settings, reader).nodes
     on_base = catalog.survey(Commit(repo, git.commit(repo, base)), settings, reader).nodes
-    here = cache.survey(repo, settings).nodes
+    here = surveys.own(repo, settings).nodes
 
     found = []
     highest: dict[str, int] = {}

@@ -8,7 +8,7 @@ from briefing.base import text
 from briefing.base.errors import BriefingError
 from briefing.brief import compose, forbidden, last_delivered, listing, start
 from briefing.brief.decisions_section import status
-from briefing.decisions import cache, index_cache
+from briefing.decisions import cache, index_cache, surveys
 from briefing.decisions.find.survey import Survey
 from briefing.decisions.link import ids
 from briefing.decisions.link.node import Node
@@ -36,7 +36,7 @@ class Subject:
 def explain(repo: Repo, settings: config.Settings, name: str, cwd: str) -> str:
     """`name` is a path, or else a decision's id."""
     catalog = cache.load(repo, settings)
-    survey = cache.survey_with_clones(repo, settings)
+    survey = surveys.with_clones(repo, settings)
     path = _path_named(repo, catalog, name, cwd)
     if path is None:
         found = [ids.find(catalog.decisions, name)]

@@ -63,7 +63,7 @@ class _Snapshots:
     def _take(self, source: Source, commit: str, settings: config.Settings) -> Snapshot:
         reader = self.readers.setdefault(repr(settings.vocabulary), Reader(Vocabulary(settings.vocabulary)))
         survey = catalog.survey(source, settings, reader)
-        found = catalog.of_survey(survey, source, settings, reader.words)
+        found = catalog.of_survey(survey, catalog.tree_of(survey))
         cap = self.max_chars or settings.max_chars
         inputs = Inputs(found, cited=_cited(self.repo, commit, found))
         return Snapshot(found, compose(inputs, cap, CONTEXT_BYTES), cap, survey)

@@ -6,7 +6,7 @@ from briefing.base.events import CONTEXT_BYTES
 from briefing.base.text import count, one_line, some
 from briefing.brief import activity, decisions_section, known_decisions, lead, trunk_news
 from briefing.brief.compose import Briefing, Inputs, compose
-from briefing.decisions import cache, on_trunk
+from briefing.decisions import cache, index_cache, on_trunk
 from briefing.decisions.model import Catalog
 from briefing.decisions.relate import history
 from briefing.git import config, user_config
@@ -82,6 +82,7 @@ def give(session: Session, max_bytes: int = CONTEXT_BYTES) -> str:
         cap = min(SUBAGENT_CHARS, cap // 2)
     briefing = compose(inputs, cap, max_bytes)
     _remember(session, catalog, briefing, inputs)
+    index_cache.build_soon(session.repo, catalog)
     session.note_told(briefing.text, _topic(inputs.catalog, briefing))
     return briefing.text
 

@@ -7,7 +7,7 @@ from briefing.base import disk
 from briefing.base.text import one_line
 from briefing.decisions.clones import Clones
 from briefing.decisions.enforce.declared import rules_of
-from briefing.decisions.find import collect, discover
+from briefing.decisions.find import collect, declared, discover
 from briefing.decisions.find.places import USUAL_FOLDERS, USUAL_LOG, Places, Trust
 from briefing.decisions.find.source import Source
 from briefing.decisions.find.survey import Survey
@@ -37,17 +37,26 @@ def survey(source: Source, settings: config.Settings, reader: Reader) -> Survey:
 
 
 def build(source: Source, settings: config.Settings, reader: Reader) -> Catalog:
-    return of_survey(survey(source, settings, reader), source, settings, reader.words)
+    found = survey(source, settings, reader)
+    return of_survey(found, tree_of(found))
 
 
-def of_survey(
-    found: Survey, source: Source, settings: config.Settings, words: Vocabulary, clones: Clones | None = None
-) -> Catalog:
+def tree_of(found: Survey) -> governs.Tree:
+    return governs.Tree(found.source.tracked, {node.path for node in found.nodes}, found.trees.words)
+
+
+def landmark_names(words: Vocabulary) -> tuple[str, ...]:
+    """Of the files, other than documents, that a survey looks for among the tracked ones."""
+    return (*words.lists["manifests"], *declared.FILES)
+
+
+def of_survey(found: Survey, tree: governs.Tree, clones: Clones | None = None) -> Catalog:
     clones = clones or Clones()
     nodes = [*found.nodes, *clones.nodes]
+    words = tree.words
     places = found.places
-    ranked, scopes, rules, pattern_findings = _decisions(rank.by_relevance(nodes, words), source, words)
-    pinned, pin_findings = _pinned(ranked, settings)
+    ranked, scopes, rules, pattern_findings = _decisions(rank.by_relevance(nodes, words), tree, words)
+    pinned, pin_findings = _pinned(ranked, found.settings)
     decisions = [*pinned.values(), *(decision for decision in ranked if decision.id not in pinned)]
     own_pattern_findings = [finding for finding in pattern_findings if is_own(finding.path)]
     findings = [*found.findings, *own_pattern_findings, *pin_findings, *clones.findings]
@@ -83,10 +92,9 @@ def _give_ids(nodes: list[Node]) -> None:
 
 
 def _decisions(
-    nodes: list[Node], source: Source, words: Vocabulary
+    nodes: list[Node], tree: governs.Tree, words: Vocabulary
 ) -> tuple[list[Decision], Scopes, list[Rule], list[Finding]]:
     """Each node as a decision, and the paths that those in force govern and their rules."""
-    tree = governs.Tree(list(source.tracked), {node.path for node in nodes}, words)
     decisions = []
     scopes: Scopes = {}
     rules = []
@@ -95,10 +103,10 @@ def _decisions(
         if node.status not in IN_FORCE:
             decisions.append(_decision(node, words))
             continue
-        governed, declared, faults = governs.governed(node, tree)
-        decisions.append(_decision(node, words).but(governs=list(governed), declared=declared))
-        own_scope = {pattern: governed[pattern] for pattern in declared}
-        has_only_bad_paths = bool(faults) and not declared
+        governed, written, faults = governs.governed(node, tree)
+        decisions.append(_decision(node, words).but(governs=list(governed), declared=written))
+        own_scope = {pattern: governed[pattern] for pattern in written}
+        has_only_bad_paths = bool(faults) and not written
         own_rules, rule_faults = rules_of(node, None if has_only_bad_paths else own_scope)
         rules += own_rules
         findings += faults + rule_faults

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import sqlite3
+import time
 
 from briefing import __version__
 from briefing.base import disk, memo
@@ -15,10 +16,42 @@ from briefing.git.repo import Repo
 
 _NAME = f"index-{__version__}-"
 _KEPT = 4  # each edit of a record makes a new one
+_WORTH_A_JOB = 10  # decisions
+_JOB_SECONDS = 5  # after which it may have been killed, and is not waited for
 
 
 def load(repo: Repo, settings: config.Settings, catalog: Catalog) -> Index:
-    return _opened(_path(repo, catalog.version), catalog.version) or _built(repo, settings, catalog)
+    path = _path(repo, catalog.version)
+    if not os.path.exists(path):
+        _wait_for_job(repo)
+    return _opened(path, catalog.version) or build(repo, settings, catalog)
+
+
+def _wait_for_job(repo: Repo) -> None:
+    """It has a head start, and two builds would share the processor."""
+    from briefing.base import jobs
+
+    while jobs.is_locked(lock(repo), _JOB_SECONDS):
+        time.sleep(0.005)
+
+
+def build_soon(repo: Repo, catalog: Catalog) -> None:
+    """Returns at once."""
+    if len(catalog.decisions) < _WORTH_A_JOB or os.path.exists(_path(repo, catalog.version)):
+        return
+    from briefing.base import jobs
+
+    if not jobs.lock(lock(repo), _JOB_SECONDS):
+        return
+    try:
+        jobs.start("briefing.decisions.index_job", repo.root)
+    except OSError:
+        jobs.unlock(lock(repo))
+
+
+def lock(repo: Repo) -> str:
+    """Exists while a job runs for any worktree."""
+    return os.path.join(repo.state, "cache", "index.lock")
 
 
 def last(repo: Repo, settings: config.Settings) -> Index | None:
@@ -29,10 +62,6 @@ def last(repo: Repo, settings: config.Settings) -> Index | None:
     if version and (index := _opened(_path(repo, version), version)):
         return index
     return load(repo, settings, cache.load(repo, settings))
-
-
-def exists(repo: Repo, catalog: Catalog) -> bool:
-    return os.path.exists(_path(repo, catalog.version))
 
 
 def _path(repo: Repo, version: str) -> str:
@@ -53,13 +82,14 @@ def _opened(path: str, version: str) -> Index | None:
     return None
 
 
-def _built(repo: Repo, settings: config.Settings, catalog: Catalog) -> Index:
+def build(repo: Repo, settings: config.Settings, catalog: Catalog) -> Index:
+    from briefing.decisions import surveys
     from briefing.decisions.relate import index_build
 
     others = _newest_first(repo)
     earlier = _opened(others[0], "") if others else None
     try:
-        db = index_build.build(catalog, cache.survey_with_clones(repo, settings), earlier.db if earlier else None)
+        db = index_build.build(catalog, surveys.with_clones(repo, settings), earlier.db if earlier else None)
     finally:
         if earlier:
             earlier.db.close()

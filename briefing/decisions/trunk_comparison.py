@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from briefing.base import memo
-from briefing.decisions import cache
+from briefing.decisions import surveys
 from briefing.decisions.model import DEAD, UNDECIDED, Catalog, Decision
 from briefing.git import commands as git
 from briefing.git import config, trunk
@@ -120,7 +120,7 @@ class _Commits:
             from briefing.decisions import catalog
             from briefing.decisions.find.source import FetchedCommit
 
-            reader = cache.remembering_reader(self.repo, self.settings, memo.Watch())
+            reader = surveys.remembering_reader(self.repo, self.settings, memo.Watch())
             built = catalog.build(FetchedCommit(self.repo, commit), self.settings, reader)
             reader.remember(is_done=True)
             self.known[commit] = [decision.row() for decision in built.decisions]

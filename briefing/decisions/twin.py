@@ -1,4 +1,4 @@
-"""Lends the last catalog that was built to any worktree with the same paths and the same documents."""
+"""Lends the last catalog that was built to any worktree in which it would come out the same."""
 
 from __future__ import annotations
 
@@ -14,11 +14,11 @@ if TYPE_CHECKING:
 
     Rows = tuple[object, ...]
 
-_NAME = "last-built"
+_NAME = "on-offer"
 
 
-def offer(repo: Repo, variant: str, watch: memo.Watch, code: list[str], rows: Rows) -> None:
-    """`rows` begin with the digest of git's index, and were made from `code` and the rest of `watch`."""
+def offer(repo: Repo, variant: str, watch: memo.Watch, code: list[str], built: tuple[Rows, Rows]) -> None:
+    """`built` is the catalog's rows and its basis, which were made from `code` and the rest of `watch`."""
     stamps = {path: watch[path] for path in code}
     files = watch.keys() - stamps.keys() - {repo.index}
     top = repo.path("")
@@ -27,20 +27,20 @@ def offer(repo: Repo, variant: str, watch: memo.Watch, code: list[str], rows: Ro
     contents = _contents(repo, [file.removeprefix(top) for file in files])
     is_as_it_was_read = all(disk.stamp(file) == watch[file] for file in files)
     if contents and is_as_it_was_read:
-        memo.save(repo, _NAME, _owner(variant), (stamps, contents, rows))
+        memo.save(repo, _NAME, _owner(variant), (stamps, contents, *built))
 
 
-def borrow(repo: Repo, variant: str, watch: memo.Watch, index_digest: Callable[[], str | None]) -> Rows | None:
+def borrow(repo: Repo, variant: str, watch: memo.Watch, suits_index: Callable[[Rows, Rows], bool]) -> Rows | None:
     """The rows on offer, if they would be the same here. Only then is `watch` given all that they depend on."""
     offered = memo.load(repo, _NAME, _owner(variant))
     if not offered:
         return None
-    stamps, contents, rows = offered
+    stamps, contents, rows, basis = offered
     seen = memo.Watch()
     for file in [*stamps, *map(repo.path, contents), repo.index]:
         seen.add(file)
     is_same_code = all(seen[file] == stamp != disk.IN_DOUBT for file, stamp in stamps.items())
-    if not is_same_code or _contents(repo, contents) != contents or index_digest() != rows[0]:
+    if not is_same_code or _contents(repo, contents) != contents or not suits_index(rows, basis):
         return None
     watch.update(seen)
     return tuple(rows)

@@ -39,6 +39,8 @@ class Repo(Value):
         return key
 
     def make_state(self) -> None:
+        if self.common_dir:
+            os.stat(self.common_dir)  # a job that outlives its repository must not make the folders again
         os.makedirs(self.state, mode=0o700, exist_ok=True)
 
 

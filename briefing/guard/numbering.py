@@ -6,7 +6,7 @@ import posixpath
 from briefing.base import disk
 from briefing.coordination import numbers, taken
 from briefing.coordination.taken import Copy, Taken
-from briefing.decisions import cache
+from briefing.decisions import surveys
 from briefing.decisions.find import discover, names, sameness
 from briefing.decisions.link import ids
 from briefing.decisions.read.fields import Record
@@ -27,7 +27,7 @@ def clash(session: Session, repo: Repo, path: str, text: str) -> Clash | None:
     record = taken.record_in(path, text.encode(errors="replace"), words)
     if record is None or record.number is None:
         return None
-    survey = cache.survey(repo, session.settings)
+    survey = surveys.own(repo, session.settings)
     home = names.home(path, words)
     if taken.is_shelf(home, words):
         home = posixpath.dirname(home)

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from briefing.base import disk, memo
 from briefing.base.text import one_line
-from briefing.decisions import cache, catalog
+from briefing.decisions import catalog, surveys
 from briefing.decisions.find.source import WorkTree
 from briefing.decisions.find.survey import Survey
 from briefing.decisions.link.node import Node
@@ -70,7 +70,7 @@ class Plan:
         self.changes: dict[str, FileChange] = {}
         self._settings = settings
         self._tree = _PlannedTree(repo, self.changes)
-        self._reader = cache.remembering_reader(repo, settings, memo.Watch())
+        self._reader = surveys.remembering_reader(repo, settings, memo.Watch())
         self._read()
         self.before = self.survey
         self.nodes_before = self.nodes

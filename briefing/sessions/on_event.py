@@ -28,13 +28,20 @@ def on_event(repo: Repo, settings: config.Settings, event: Event, reach: Reach) 
             from briefing.store import privacy
 
             privacy.recheck(db, repo)
-        if user_config.has_team_store(repo):
-            from briefing.store import team_link
+        if not user_config.has_team_store(repo):
+            return _recorded_answer(session, event, reach)
+        from briefing.store import team_link
 
-            team_link.on_step(db, repo, event)
-        reply = _answer(session, event, reach)
-        told.record(db, agent.id, repo.root, event.call, session.told)
+        team_link.before_step(db, repo, event)
+        reply = _recorded_answer(session, event, reach)
+        team_link.after_step(db, repo, event)
         return reply
+
+
+def _recorded_answer(session: Session, event: Event, reach: Reach) -> Reply:
+    reply = _answer(session, event, reach)
+    told.record(session.db, session.agent.id, session.repo.root, event.call, session.told)
+    return reply
 
 
 def without_store(repo: Repo, settings: config.Settings, event: Event) -> Reply:

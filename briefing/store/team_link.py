@@ -19,15 +19,18 @@ _ABANDONED_SECONDS = BACKGROUND_SECONDS + 10
 _JOB = "briefing.store.team.sync"
 
 
-def on_step(db: Database, repo: Repo, event: Event) -> None:
-    if event.kind in ("start", "end"):  # after the end, a container may be stopped along with our job
+def before_step(db: Database, repo: Repo, event: Event) -> None:
+    """The syncs that a hook waits for."""
+    is_before_edit = event.kind == "before" and event.tool == "edit"
+    # After the end, a container may be stopped along with our job.
+    if event.kind in ("start", "end") or (is_before_edit and _is_pull_due(db)):
         sync(db, repo)
-    elif event.kind in ("prompt", "stop", "subagent_stop"):
-        sync_soon(db, repo)
-    elif event.kind == "before" and event.tool == "edit":
-        if _is_pull_due(db):
-            sync(db, repo)
-    elif memory.TEAM_TRIED.age(db) > HEARTBEAT_SECONDS:  # so that a long turn does not pass for silence
+
+
+def after_step(db: Database, repo: Repo, event: Event) -> None:
+    """Those that it does not. They come last, since a job that starts takes the processor from its hook."""
+    is_silent = memory.TEAM_TRIED.age(db) > HEARTBEAT_SECONDS  # which a long turn must not pass for
+    if event.kind in ("prompt", "stop", "subagent_stop") or is_silent:
         sync_soon(db, repo)
 
 

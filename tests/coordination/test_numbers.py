@@ -14,7 +14,7 @@ from tests.support import adr
 RESERVE = """
 import sys
 from briefing.coordination import numbers
-from briefing.decisions import cache
+from briefing.decisions import surveys
 from briefing.decisions.write.draft import Place
 from briefing.git import config, repo as repos
 from briefing.store import agents, local
@@ -23,7 +23,7 @@ from briefing.store.session import Session
 path, name, then = sys.argv[1:]
 repo = repos.find(".")
 settings = config.load(repo)
-place = Place(path, path.endswith(".md"), [node for node in cache.survey(repo, settings).nodes if node.home == path])
+place = Place(path, path.endswith(".md"), [node for node in surveys.own(repo, settings).nodes if node.home == path])
 with local.opened(repo) as db:
     session = Session(repo, settings, db, agents.get(db, name), repo.root)
     number = numbers.reserve(session, place)

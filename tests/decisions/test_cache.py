@@ -3,7 +3,7 @@
 import time
 
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from briefing.decisions import cache
@@ -73,3 +73,45 @@ def test_a_worktree_that_differs_gets_its_own_catalog(project, second, tmp_path,
     CHANGES[change](second)
     assert _settled_load(second) == _fresh_load(second, tmp_path)
     assert _settled_load(second) != _settled_load(project)
+
+
+@pytest.mark.parametrize("path", ["src/queue.py", "src/new.py", "README.md"])
+def test_a_commit_that_bears_on_no_record_builds_no_catalog(project, second, monkeypatch, path):
+    for tree in (project, second):
+        tree.write("README.md", "# Shop\n")
+        tree.commit()
+    before = _settled_load(project)
+    monkeypatch.delattr("briefing.decisions.catalog.survey")
+    for tree in (project, second):
+        tree.write(path, "Something else.\n")
+        tree.commit()
+        assert _settled_load(tree) == before
+
+
+GUIDE = "# Guide\n\nHow to.\n"
+GOVERNING = "---\npaths: ['lib/*.sql']\n---\n" + adr("Queue", decision="Use `outbox.py`, `src/` and `web/app/`.")
+CONTENTS = {
+    **{path: ["x = 1\n", "x = 2\n"] for path in ("src/a.py", "src/b.py", "src/outbox.py", "lib/outbox.py", "top.py")},
+    **{path: ["x\n"] for path in ("lib/a.sql", "web/app/a.js", "billing/package.json", "examples/pyproject.toml")},
+    **{path: [GUIDE, adr("Mail")] for path in ("design/0001-mail.md", "billing/adr/0001-mail.md", "design/guide.md")},
+    ".adr-dir": ["design\n"],
+}
+STEPS = st.one_of([st.tuples(st.just(path), st.sampled_from([None, *texts])) for path, texts in CONTENTS.items()])
+
+
+@settings(max_examples=20)
+@given(st.lists(STEPS, min_size=3, max_size=8))
+@example([("design/0001-mail.md", GUIDE), ("design/0001-mail.md", adr("Mail")), ("design/0001-mail.md", GUIDE)])
+@example([("top.py", "x"), ("src/a.py", "x"), ("src/b.py", "x"), ("lib/a.sql", "x"), ("top.py", None)])
+@example([("top.py", "x"), ("src/outbox.py", "x"), ("lib/outbox.py", "x"), ("src/outbox.py", None)])
+@example([("billing/adr/0001-mail.md", adr("Mail")), ("top.py", "x"), ("billing/package.json", "x")])
+def test_whatever_git_comes_to_track_a_cached_catalog_equals_a_fresh_one(tmp_path_factory, steps):
+    folder = tmp_path_factory.mktemp("tracked")
+    project = Project.create(folder / "repo")
+    project.write("docs/adr/0001-queue.md", GOVERNING)
+    for number, (path, content) in enumerate(steps):
+        file = project.write(path, content or "")
+        if content is None:
+            file.unlink()
+        project.git("add", "-A")
+        assert _settled_load(project) == _fresh_load(project, folder / str(number))

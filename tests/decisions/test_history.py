@@ -11,7 +11,7 @@ from briefing.decisions import cache
 from briefing.decisions.relate import citations, history, history_files
 from briefing.git import config, log
 from briefing.git.repo import find
-from tests.background import wait_for_history
+from tests.background import wait_for_jobs
 from tests.support import Project, adr
 
 QUEUES, UTC = "docs/adr/0001-use-queues.md", "docs/adr/0002-utc-only.md"
@@ -145,7 +145,7 @@ def test_a_job_builds_the_summary_and_then_hooks_import_nothing_heavy(shop):
     repo, names = opened(shop)
     time.sleep(0.03)  # a ref that has only just moved is in doubt
     history.refresh_soon(repo, names)
-    wait_for_history(shop.root)
+    wait_for_jobs(shop.root)
     script = f"""
 import sys
 before = set(sys.modules)
@@ -166,7 +166,7 @@ def test_no_job_starts_beside_another_until_that_one_is_abandoned(shop):
     assert not list(lock.parent.glob("history-*"))
     os.utime(lock, (0, 0))
     history.refresh_soon(repo, names)
-    wait_for_history(shop.root)
+    wait_for_jobs(shop.root)
     assert list(history.recent(repo, names)) == [QUEUES]
 
 

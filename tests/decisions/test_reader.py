@@ -6,7 +6,7 @@ import time
 from importlib import import_module
 from pathlib import Path
 
-from briefing.decisions import cache
+from briefing.decisions import cache, surveys
 from briefing.decisions.read import document, reader
 from briefing.git import config
 from briefing.git import repo as repos
@@ -59,4 +59,4 @@ def test_the_cache_key_covers_the_vocabulary_and_all_that_the_reader_imports():
     needed = {str(path) for path in folder.glob("words/*.toml")}
     for file in folder.rglob("*.py"):
         needed |= {str(file), *imported_files(file)}
-    assert needed - set(reader.code_files()) == set()
+    assert needed - set(surveys.code_files()) == set()

@@ -5,7 +5,7 @@ import random
 
 import pytest
 
-from briefing.decisions import cache
+from briefing.decisions import surveys
 from briefing.decisions.write import status_languages, status_words
 from briefing.decisions.write.draft import CannotWrite
 from briefing.decisions.write.status_edit import Successor, with_status
@@ -19,7 +19,7 @@ LINK = "[ADR-0009](0009-use-queues.md)"
 
 def survey_of(project):
     found = repo.find(str(project.root))
-    return cache.survey(found, config.load(found))
+    return surveys.own(found, config.load(found))
 
 
 def edit(project, text, status, path=PATH, successor=NEXT):

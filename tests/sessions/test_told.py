@@ -2,7 +2,7 @@ import pytest
 
 from briefing.git import repo as repos
 from briefing.store import local, told
-from tests.background import wait_for_history
+from tests.background import wait_for_jobs
 from tests.support import Project, adr
 
 QUEUES = "docs/adr/0001-queues.md"
@@ -70,7 +70,7 @@ def test_a_warning_is_recorded_only_when_it_reaches_the_agent(code):
 
 def test_the_record_follows_a_moved_checkout(shop):
     shop.agent("a").start()
-    wait_for_history(shop.root)
+    wait_for_jobs(shop.root)
     moved = Project(shop.root.rename(shop.root.with_name("moved")))
     assert [event["worktree"] for event in log(moved)] == [str(moved.root)]
 

@@ -1,29 +1,20 @@
 """Reads each file at most once, whichever worktree or commit it turns up in."""
 
-import os
-import re
 import time
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, Protocol
 
-from briefing import decisions
-from briefing.base import disk, patterns, text, value
+from briefing.base import disk
+from briefing.decisions.read import sniff
 from briefing.decisions.read.left_out import LeftOut
 from briefing.decisions.read.vocabulary import Vocabulary
 
 # The rows of a file's records, the (line, message) of each fault in its front matter, and what gave no record.
 Parsed = tuple[list[tuple[Any, ...]], list[tuple[int, str]], list[LeftOut]]
 _SNIFF_BATCH = 2000
-_SNIFF_BYTES = 300_000
 _SAVE_SECONDS = 5
 _AHEAD_BYTES = 2_000_000  # at a time, which bounds the memory, and what a timeout loses
-_LABEL = re.compile(
-    r"^(?:[#=]+ (.{1,60})$"  # a heading
-    r"|[-*|>: ]{0,6}(\w[\w ]{0,24})\*{0,2}[:：|]"  # a field
-    r"|(\w.{0,40})\n[-=~*]{3})",  # an underlined heading
-    re.MULTILINE,
-)
 
 
 class Files(Protocol):
@@ -42,14 +33,6 @@ class Files(Protocol):
     def read(self, path: str) -> bytes: ...
 
 
-def code_files() -> list[str]:
-    """The code and vocabulary that records and the catalog are made with: results are only as current as they are."""
-    found = [disk.__file__, patterns.__file__, text.__file__, value.__file__]
-    for folder, _, names in os.walk(os.path.dirname(decisions.__file__)):
-        found += [os.path.join(folder, name) for name in names if name.endswith((".py", ".toml"))]
-    return sorted(found)
-
-
 class Reader:
     """Remembers three things: a file's digest by its identity, its parse by its digest, and a blob's sniff."""
 
@@ -62,6 +45,7 @@ class Reader:
         self.words = words
         self.known = remembered or {}
         self.used: dict[Any, Any] = {}  # what is worth remembering for the next run
+        self.sniffed: dict[str, bool | None] = {}  # by path; None where git has no text to give
         self._save = save
         self._saved_at = time.monotonic()
 
@@ -157,16 +141,12 @@ class Reader:
         return [record.row() for record in records], faults, left_out
 
     def sniff(self, source: Files, paths: list[str]) -> list[str]:
-        """The tracked files that have a decision section and one more part of a record, going by git's copy."""
+        """The tracked files that read like records, going by git's copy."""
         blobs = {source.tracked[path] for path in paths} - {""}
         new = [blob for blob in blobs if self._recall(blob) is None]
         for start in range(0, len(new), _SNIFF_BATCH):
-            batch = source.blobs(new[start : start + _SNIFF_BATCH], _SNIFF_BYTES)
+            batch = source.blobs(new[start : start + _SNIFF_BATCH], sniff.MOST_BYTES)
             for blob, data in batch.items():
-                self.used[blob] = isinstance(data, bytes) and self._has_parts(data)
-        return [path for path in paths if self.used.get(source.tracked[path])]
-
-    def _has_parts(self, data: bytes) -> bool:
-        content = data.replace(b"\0", b"").decode(errors="replace")  # without its zero bytes, UTF-16 reads as ASCII
-        roles = {self.words.role("".join(groups)) for groups in _LABEL.findall(content)}
-        return "decision" in roles and bool(roles & {"status", "context"})
+                self.used[blob] = sniff.reads_like_a_record(data, self.words)
+        self.sniffed = {path: self.used.get(source.tracked[path]) for path in paths}
+        return [path for path in paths if self.sniffed[path]]

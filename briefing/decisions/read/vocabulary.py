@@ -34,7 +34,8 @@ Tables = dict[str, dict[str, list[str]]]
 
 FOLDER = Path(__file__).with_name("words")
 CJK = "\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-is_cjk = re.compile(f"[{CJK}]").match
+_CJK_LETTER = re.compile(f"[{CJK}]")
+is_cjk = _CJK_LETTER.match
 
 _MAX_LABEL_CHARS = 80
 _LETTER = "[0-9a-zà-ưạ-ỹа-џґ]"  # of the scripts that put spaces between words
@@ -126,6 +127,7 @@ class Vocabulary:
             self.lists[name] = self.lists[name] + words
         self.role = lru_cache(4096)(self._role)
         self.words = cache(self._words)
+        self._telling_words = cache(self._longest_words)
         self.expression = cache(self._expression)
         self.as_written = cache(self._as_written)
 
@@ -163,9 +165,21 @@ class Vocabulary:
             roles.update(dict.fromkeys(self.words(role), role))
         return roles
 
+    def _longest_words(self, role: Role) -> frozenset[str]:
+        """Of each label of a role, or of any role. The longest word is the one that other texts have least."""
+        labels = [label for label, its_role in self._roles.items() if role in ("", its_role)]
+        return frozenset(max(label.split(" "), key=len) for label in labels)
+
+    def may_name(self, role: Role, text: str) -> bool:
+        """A quick look, which is False only if no label in a text has the role, or for "" any role."""
+        folded = fold(text)
+        if not folded.isascii() and _CJK_LETTER.search(folded):  # whose words are not set apart
+            return True
+        return not self._telling_words(role).isdisjoint(folded.split(" "))
+
     def _role(self, label: str) -> Role:
         """What a label introduces, or nothing. "Context and problem" and "Décision (v2)" count too."""
-        if len(label) > _MAX_LABEL_CHARS:
+        if len(label) > _MAX_LABEL_CHARS or not self.may_name("", label):
             return ""
         if amendment := self._partial_relation(label):
             return amendment

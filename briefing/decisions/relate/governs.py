@@ -2,49 +2,25 @@
 
 import posixpath
 import re
-from collections import Counter, defaultdict
-from functools import cached_property
+from collections.abc import Collection
 
 from briefing.base import patterns
 from briefing.decisions.link.node import Node
 from briefing.decisions.model import Finding, is_own
 from briefing.decisions.read.vocabulary import Vocabulary, fold_name
+from briefing.decisions.relate.tracked import Tracked
 from briefing.git.repo import ancestors
 
 _MOST_CHOICES = 200
+_ANY_FILE = patterns.literal("")
 
 
-class Tree:
+class Tree(Tracked):
     """The tracked files, against which names in records are tested."""
 
-    def __init__(self, files: list[str], records: set[str], words: Vocabulary) -> None:
-        self.files = files
-        self.records = records
+    def __init__(self, files: Collection[str], records: Collection[str], words: Vocabulary) -> None:
+        super().__init__(files, records)
         self.words = words
-        self._matched: dict[patterns.Pattern, bool] = {}
-
-    @cached_property
-    def sizes(self) -> Counter[str]:
-        """How many files, records aside, each file and folder stands for."""
-        sizes = Counter(path for path in self.files if path not in self.records)
-        in_folders = Counter(path.rpartition("/")[0] for path in sizes)
-        for folder, number in in_folders.items():
-            sizes.update(dict.fromkeys(ancestors(folder), number))
-        return sizes
-
-    @cached_property
-    def _by_name(self) -> dict[str, list[str]]:
-        found = defaultdict(list)
-        for path in self.sizes:
-            found[path.rpartition("/")[2]].append(path)
-        return found
-
-    def is_narrow(self, path: str) -> bool:
-        """A folder with most of the repository in it would bring its decision up at every edit."""
-        size = self.sizes[path]
-        if size <= 1:
-            return size == 1
-        return 2 * size <= self.sizes[""]
 
     def package(self, folder: str) -> str:
         """The package whose documentation holds a folder of records, or nothing at the top level."""
@@ -58,24 +34,15 @@ class Tree:
         return ""
 
     def _has_manifest(self, folder: str) -> bool:
-        return any(self.sizes[f"{folder}/{name}"] for name in self.words.lists["manifests"])
+        return any(self.has(f"{folder}/{name}") for name in self.words.lists["manifests"])
 
     def named(self, name: str, package: str) -> str | None:
         """The one real file or folder that a name in a decision means."""
         name = re.sub(r"/\*.*", "", name.removeprefix("./")).strip("/")
         for path in (posixpath.join(package, name), name):
-            if self.sizes[path]:
+            if self.has(path):
                 return path
-        namesakes = self._by_name.get(posixpath.basename(name), [])
-        candidates = [path for path in namesakes if path.endswith("/" + name)]
-        if len(candidates) != 1:
-            return None
-        return candidates[0]
-
-    def has_match(self, pattern: patterns.Pattern) -> bool:
-        if pattern not in self._matched:
-            self._matched[pattern] = any(patterns.matches(pattern, path) for path in self.files)
-        return self._matched[pattern]
+        return self.only_one_ending_in(name)
 
 
 def governed(node: Node, tree: Tree) -> tuple[dict[str, patterns.Pattern], list[str], list[Finding]]:
@@ -99,7 +66,7 @@ def _declared(node: Node, tree: Tree) -> tuple[dict[str, patterns.Pattern], list
         is_prose = key in ("scope", "affects") and not re.search(r"[/*]", written)  # as in "scope: backend team"
         if is_prose:
             found.pop(written, None)
-        elif tree.files:
+        elif tree.has_match(_ANY_FILE):
             message = f"{node.id}: the pattern {written} matches no tracked file."
             fix = f"Correct or remove it under `{key}`."
             findings.append(Finding("pattern", "warning", node.path, 1, message, fix))

@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import marshal
-import os
-import time
 
 from briefing.base import disk, memo
 from briefing.decisions.relate import citations, history_files
@@ -72,10 +70,12 @@ def refresh(repo: Repo, names: Names) -> None:
 
 def refresh_soon(repo: Repo, names: Names) -> None:
     """Returns at once. It only compares file stamps, unless a ref has moved or the records have other names."""
-    if not (_is_due(repo, names) and _take_lock(repo)):
+    if not _is_due(repo, names):
         return
     from briefing.base import jobs
 
+    if not jobs.lock(history_files.lock(repo), _ABANDONED_SECONDS):
+        return
     memo.save(repo, history_files.NAMES, repo.root, names)
     try:
         jobs.start("briefing.decisions.relate.history_job", repo.root)
@@ -88,16 +88,3 @@ def _is_due(repo: Repo, names: Names) -> bool:
         return False
     done = memo.load(repo, history_files.DONE, repo.root)
     return bool(done != history_files.inputs(repo, names, disk.stamp))
-
-
-def _take_lock(repo: Repo) -> bool:
-    """Fails as well where .git is read-only, since nothing could be saved there."""
-    lock = history_files.lock(repo)
-    try:
-        memo.make_folder(repo)
-        if os.path.exists(lock) and abs(time.time() - os.path.getmtime(lock)) > _ABANDONED_SECONDS:
-            os.unlink(lock)
-        os.close(os.open(lock, os.O_CREAT | os.O_EXCL, 0o600))
-    except OSError:
-        return False
-    return True

@@ -5,9 +5,8 @@ from __future__ import annotations
 import marshal
 import os
 import sys
-from contextlib import suppress
 
-from briefing.base import disk, faults, memo
+from briefing.base import disk, faults, jobs, memo
 from briefing.base.text import count
 from briefing.decisions.model import SUFFIXES
 from briefing.decisions.relate import history_code, history_commits, history_files
@@ -93,8 +92,7 @@ def main(root: str) -> None:
     except Exception as error:
         faults.log(repo.state, "history", faults.describe(error))
         return  # the lock stays, so that the next try is not at once
-    with suppress(OSError):
-        os.unlink(history_files.lock(repo))
+    jobs.unlock(history_files.lock(repo))
 
 
 if __name__ == "__main__":

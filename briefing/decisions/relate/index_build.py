@@ -52,7 +52,7 @@ class Text:
 
 def build(catalog: Catalog, survey: Survey, earlier: sqlite3.Connection | None = None) -> sqlite3.Connection:
     words = survey.trees.words
-    tree = Tree(list(survey.source.tracked), {node.path for node in survey.nodes}, words)
+    tree = Tree(survey.source.tracked, {node.path for node in survey.nodes}, words)
     by_id = {node.id: node for node in survey.nodes}
     if by_id.keys() != {decision.id for decision in catalog.decisions}:
         raise BriefingError("The records changed while they were being read. Try again.")

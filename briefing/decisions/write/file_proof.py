@@ -49,7 +49,7 @@ def _counts_as_record(survey: Survey, record: Record, path: str) -> bool:
 def _governs_all(survey: Survey, node: Node, draft: Draft) -> bool:
     if [pattern for _, pattern in node.record.patterns] == list(draft.paths):
         return True
-    tree = governs.Tree(list(survey.source.tracked), {other.path for other in survey.nodes}, survey.trees.words)
+    tree = governs.Tree(survey.source.tracked, {other.path for other in survey.nodes}, survey.trees.words)
     governed, _, _ = governs.governed(node, tree)
     return bool(draft.paths) and all(path.strip("/") in governed for path in draft.paths)
 

@@ -101,7 +101,7 @@ def _nearest(survey: Survey, places: list[Place], folder: str) -> list[Place]:
     around = [place for place in places if place.path and _is_inside(folder, place.path)]
     if around:
         return [max(around, key=lambda place: len(place.path))]
-    tree = Tree(list(survey.source.tracked), set(), survey.trees.words)
+    tree = Tree(survey.source.tracked, set(), survey.trees.words)
     by_package = defaultdict(list)
     for place in places:
         package = tree.package(place.path)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from briefing.decisions import cache
+from briefing.decisions import surveys
 from briefing.decisions.write import log_entry
 from briefing.decisions.write.draft import CannotWrite, Draft, Place
 from briefing.git import config, repo
@@ -30,7 +30,7 @@ SHAPES = {
 
 def survey_of(project):
     found = repo.find(str(project.root))
-    return cache.survey(found, config.load(found))
+    return surveys.own(found, config.load(found))
 
 
 def add(project, log, path="DECISIONS.md", replaces=False, **fields):

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from briefing.decisions import cache
+from briefing.decisions import cache, surveys
 from briefing.decisions.write import file_stamps, places, record_file
 from briefing.decisions.write.draft import CannotWrite, Draft
 from briefing.git import config, repo
@@ -13,7 +13,7 @@ CHOICE = "We will send mail from a queue."
 
 def survey_of(project):
     found = repo.find(str(project.root))
-    return cache.survey(found, config.load(found))
+    return surveys.own(found, config.load(found))
 
 
 def compose(project, files, title="Queue mail", supersedes=False, **more):
