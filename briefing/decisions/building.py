@@ -22,11 +22,11 @@ if TYPE_CHECKING:
     Rows = tuple[Any, ...]
 
 
-def rows(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watch) -> Rows:
+def borrowed(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watch) -> Rows | None:
     def suits(offered: Rows, basis_row: Rows) -> bool:
         return _renew(repo, settings, variant, offered, basis_row)
 
-    return twin.borrow(repo, variant, watch, suits) or _build(repo, settings, variant, watch)
+    return twin.borrow(repo, variant, watch, suits)
 
 
 def outlasts_index(repo: Repo, settings: config.Settings, variant: str, cached: Rows) -> bool:
@@ -35,19 +35,19 @@ def outlasts_index(repo: Repo, settings: config.Settings, variant: str, cached: 
     return build == cached[0] and _renew(repo, settings, variant, cached, basis_row)
 
 
-def _renew(repo: Repo, settings: config.Settings, variant: str, built: Rows, basis_row: Rows) -> bool:
+def _renew(repo: Repo, settings: config.Settings, variant: str, rows: Rows, basis_row: Rows) -> bool:
     renewed = basis.renewed(repo, Basis(*basis_row), surveys.sniffer(repo, settings))
     if renewed:
-        _keep(repo, variant, built, renewed)
+        _keep(repo, variant, rows, renewed)
     return renewed is not None
 
 
-def _keep(repo: Repo, variant: str, built: Rows, its_basis: Basis) -> None:
+def _keep(repo: Repo, variant: str, rows: Rows, its_basis: Basis) -> None:
     """Apart from the catalog, since a warm hook has no use for it."""
-    memo.save(repo, "basis", repo.root + variant, (built[0], its_basis.row()))
+    memo.save(repo, "basis", repo.root + variant, (rows[0], its_basis.row()))
 
 
-def _build(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watch) -> Rows:
+def built(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watch) -> Rows:
     from briefing.decisions import catalog
     from briefing.decisions.find.source import WorkTree
 
@@ -57,11 +57,11 @@ def _build(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watc
     own = catalog.survey(source, settings, reader)
     reader.remember(is_done=True)
     tree = catalog.tree_of(own)
-    built = catalog.of_survey(own, tree, surveys.of_clones(repo, own, watch))
+    found = catalog.of_survey(own, tree, surveys.of_clones(repo, own, watch))
 
-    version = built.version if built.decisions else ""
-    rule_rows = [rule.row() for rule in built.rules]
-    decisions, findings, *rest, _ = built.row()
+    version = found.version if found.decisions else ""
+    rule_rows = [rule.row() for rule in found.rules]
+    decisions, findings, *rest, _ = found.row()
     findings = [*findings, *_unfetched(source, findings), *surveys.git_failure(source)]
     decision_rows = [decision.row() for decision in decisions]
     finding_rows = [finding.row() for finding in findings]

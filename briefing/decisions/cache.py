@@ -18,7 +18,9 @@ def load(repo: Repo, settings: config.Settings) -> Catalog:
     def build(watch: memo.Watch) -> tuple[object, ...]:
         from briefing.decisions import building
 
-        rows = building.rows(repo, settings, variant, watch)
+        is_new_worktree = last_version(repo, settings) is None
+        rows = building.borrowed(repo, settings, variant, watch) if is_new_worktree else None
+        rows = rows or building.built(repo, settings, variant, watch)
         _save_extracts(repo, variant, watch, rows)
         return rows
 

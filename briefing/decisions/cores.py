@@ -15,15 +15,15 @@ _MOST_CORES = 4
 _BYTES_PER_CORE = 200_000  # with less, a fork and its own compiled expressions cost more than they save
 
 
-def ahead(work: Callable[[Job], Any], jobs: Sequence[Job], size: int) -> dict[int, Any]:
+def ahead(work: Callable[[Job], Any], jobs: Sequence[Job], sizes: Sequence[int]) -> dict[int, Any]:
     """The results of some jobs, by position. The caller does those that fail, or all if forking would not pay.
 
-    `size` is that of all their input. `work` must touch no file or database, and give what `marshal` can store.
+    `sizes` are the bytes of each one's input. `work` must write to no file, and give what `marshal` can store.
     """
-    cores = min(_usable_cores(), size // _BYTES_PER_CORE, len(jobs))
+    cores = min(_usable_cores(), sum(sizes) // _BYTES_PER_CORE, len(jobs))
     if cores < 2:
         return {}
-    own, *others = [range(first, len(jobs), cores) for first in range(cores)]
+    own, *others = _even_shares(sizes, cores)
     children = []
     with suppress(OSError):  # the system allows no more processes or pipes
         for share in others:
@@ -34,6 +34,17 @@ def ahead(work: Callable[[Job], Any], jobs: Sequence[Job], size: int) -> dict[in
     return results
 
 
+def _even_shares(sizes: Sequence[int], cores: int) -> list[list[int]]:
+    """The largest job goes first, each to the core that has least."""
+    shares: list[list[int]] = [[] for _ in range(cores)]
+    loads = [0] * cores
+    for position in sorted(range(len(sizes)), key=lambda position: -sizes[position]):
+        core = loads.index(min(loads))
+        shares[core].append(position)
+        loads[core] += sizes[position]
+    return shares
+
+
 def _usable_cores() -> int:
     """A fork copies no other thread, so a lock that one holds would stay held. macOS's libraries start their own."""
     if sys.platform != "linux" or threading.active_count() > 1:
@@ -41,7 +52,7 @@ def _usable_cores() -> int:
     return min(len(os.sched_getaffinity(0)), _MOST_CORES)
 
 
-def _results(work: Callable[[Job], Any], jobs: Sequence[Job], share: range) -> dict[int, Any]:
+def _results(work: Callable[[Job], Any], jobs: Sequence[Job], share: list[int]) -> dict[int, Any]:
     results = {}
     for position in share:
         with suppress(Exception):  # the caller meets the same fault, and reports it
@@ -49,7 +60,7 @@ def _results(work: Callable[[Job], Any], jobs: Sequence[Job], share: range) -> d
     return results
 
 
-def _start(work: Callable[[Job], Any], jobs: Sequence[Job], share: range) -> tuple[int, int]:
+def _start(work: Callable[[Job], Any], jobs: Sequence[Job], share: list[int]) -> tuple[int, int]:
     reading, writing = os.pipe()
     try:
         process = os.fork()
@@ -64,10 +75,11 @@ def _start(work: Callable[[Job], Any], jobs: Sequence[Job], share: range) -> tup
     return process, reading
 
 
-def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], share: range, pipe: int) -> NoReturn:
+def _serve(work: Callable[[Job], Any], jobs: Sequence[Job], share: list[int], pipe: int) -> NoReturn:
     try:
         gc.freeze()  # or it might finalize the parent's connections
-        os.closerange(0, 3)  # a client waits until its hook's output is closed
+        for stream in (0, 1, 2):  # a client waits until its hook's output is closed
+            os.dup2(os.open(os.devnull, os.O_RDWR), stream)
         # The bundle's open file has one position for both processes, so an import could read the wrong code.
         sys.meta_path[:] = [finder for finder in sys.meta_path if type(finder).__module__ != "briefing.bundle"]
         with open(pipe, "wb") as file:

@@ -14,11 +14,12 @@ from briefing.decisions.read.inline import plain
 from briefing.decisions.read.labels import front_matter_fields, with_roles
 from briefing.decisions.read.left_out import LeftOut, Reason
 from briefing.decisions.read.log import bundle, split
+from briefing.decisions.read.log.entry import Entry
 from briefing.decisions.read.outline import Block, Outline
 from briefing.decisions.read.record import Record
 from briefing.decisions.read.vocabulary import Role, Vocabulary, fold
 
-_TERMINAL_CODES = re.compile(r"\x1b\[[\d;]*m|\0")  # left by pasting from a terminal
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # left by pasting from a terminal
 _COMMA_OUTSIDE_BRACES = re.compile(r",\s*(?![^{]*})")
 _MOST_PATTERNS = 100
 
@@ -50,11 +51,11 @@ def _read_outline(path: str, source: str, outline: Outline, is_log: bool, words:
     blocks = with_roles(outline.blocks, words)
     last_line = source.count("\n") + 1
     if is_log:
-        records, left_out = _log_records(blocks, last_line, words)
+        records, left_out = _log_records(split.entries(blocks, words, last_line), words)
         return Reading(records, outline.faults, left_out)
     name = _file_name(path, words)
-    if bundle.may_hold_several(name, blocks):
-        entries, left_out = _log_records(blocks, last_line, words)
+    if possible := bundle.possible_entries(name, blocks, last_line, words):
+        entries, left_out = _log_records(possible, words)
         front_matter = front_matter_fields(outline, words)
         if records := bundle.records_in(name, entries, front_matter + blocks):
             return Reading(records, outline.faults, sorted(left_out + _passed_over(entries, records)))
@@ -67,7 +68,7 @@ def _decoded(data: bytes) -> str:
     source = text.decode(data)
     if 10 * source.count("\0") > len(source):
         raise ValueError("not a text file")
-    return _TERMINAL_CODES.sub("", source)
+    return _COLOUR_CODE.sub("", source).replace("\0", "")
 
 
 def _file_name(path: str, words: Vocabulary) -> titles.Name:
@@ -79,10 +80,10 @@ def _file_name(path: str, words: Vocabulary) -> titles.Name:
     return titles.of_file(stem, words)
 
 
-def _log_records(blocks: list[Block], last_line: int, words: Vocabulary) -> tuple[list[Record], list[LeftOut]]:
+def _log_records(entries: list[Entry], words: Vocabulary) -> tuple[list[Record], list[LeftOut]]:
     records = []
     left_out = []
-    for entry in split.entries(blocks, words, last_line):
+    for entry in entries:
         title = text.one_line(entry.name.title, fields.TITLE_CHARS)
         if entry.left_out:
             left_out.append(entry.left_out.at(entry.line, title))

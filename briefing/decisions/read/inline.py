@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import TYPE_CHECKING
 
 from briefing.base.text import visible
@@ -33,6 +33,7 @@ def _parser() -> MarkdownIt:
     return MarkdownIt("commonmark").enable("strikethrough")
 
 
+@lru_cache(2048)  # several rules look at the same few blocks
 def plain(source: str) -> str:
     text = source[:MAX_CHARS]
     if "\n" in text and not text.isascii():  # the expression is slow to compile

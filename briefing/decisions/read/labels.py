@@ -15,13 +15,13 @@ _LABELLED = re.compile(r"[^\w`\[\"“]{0,8}_{0,2}([^\W_][^:：*`\[\n]{0,48}?)[*_
 # "**Status** Accepted" or "**Status** - Accepted".
 _BOLD = re.compile(r"\W{0,4}?(?:\*\*|__)([^*\n]{1,48}?)(?:\*\*|__)\s*[-–—:：]?(.*)")
 _IN_BRACKETS = re.compile(r"【(.{1,12})】")
-_MARKS_OF_A_LABEL = (":", "**", "__", "：", "【")  # each shape above has one
-_IN_BACKTICKS = re.compile(r"^`(\w+)`(?=:)")
+_IN_BACKTICKS = re.compile(r"`(\w+)`(?=:)")
 # What parts two labels on one line, as in "Date: 2024-05-01 | Status: Accepted".
 _NEXT_ON_LINE = re.compile(
     r"\s[|·•]\s|(?:(?<=\d)[,.;]|\s[/—])\s(?=\w+[:：])|｜|<br ?/?>|(?<=\s)(?=\*\*[^*:\n]{1,30}(?::\*\*|\*\*:))"
 )
-_BADGE = re.compile(r"/badge/(\w+)-([^-)\s]+)")
+_BADGE_PATH = "/badge/"
+_BADGE = re.compile(_BADGE_PATH + r"(\w+)-([^-)\s]+)")
 
 _WITH_VALUE_IN_HEADING: tuple[Role, ...] = ("status", "date", "superseded_by", "decision")
 _ALONE_ON_A_LINE: tuple[Role, ...] = ("status", "decision", "context", "options", "other")
@@ -76,6 +76,9 @@ def _bare_section_name(block: Block, words: Vocabulary) -> Role:
 
 def _split_at_labels(block: Block, words: Vocabulary) -> Iterator[Block]:
     """Each label starts a field, which runs on to the next label."""
+    if not _may_have_a_label(block.text) and _BADGE_PATH not in block.text:
+        yield block
+        return
     current = block
     lines: list[str] = []
     before = ""
@@ -92,6 +95,11 @@ def _split_at_labels(block: Block, words: Vocabulary) -> Iterator[Block]:
     yield replace(current, text="\n".join(lines))
 
 
+def _may_have_a_label(text: str) -> bool:
+    """Each shape of a label has one of these marks."""
+    return ":" in text or "**" in text or "__" in text or "：" in text or "【" in text
+
+
 def _status_badges(line: str, number: int, words: Vocabulary) -> Iterator[Block]:
     """A shields.io address spells out its badge: "status-accepted" or "ADR-accepted"."""
     for label, value in _BADGE.findall(line):
@@ -102,7 +110,7 @@ def _status_badges(line: str, number: int, words: Vocabulary) -> Iterator[Block]
 
 def _labels_on(line: str, before: str, words: Vocabulary) -> list[_Labelled]:
     """A line is split only where a later part has a label, since prose uses the same separators."""
-    if not any(mark in line for mark in _MARKS_OF_A_LABEL):
+    if not _may_have_a_label(line) or not words.may_name("", line):
         return [_Labelled("", line)]
     first, *others = _NEXT_ON_LINE.split(line)
     later = [_part(other, words) for other in others]
@@ -138,7 +146,9 @@ def _label(line: str, words: Vocabulary) -> _Labelled:
 def _with_plain_label(line: str) -> str:
     if bracketed := _IN_BRACKETS.match(line):
         return f"{bracketed[1]}:{line[bracketed.end() :]}"
-    return _IN_BACKTICKS.sub(r"\1", line)
+    if ticked := _IN_BACKTICKS.match(line):
+        return ticked[1] + line[ticked.end() :]
+    return line
 
 
 def _opens_a_sentence(match: re.Match[str]) -> bool:

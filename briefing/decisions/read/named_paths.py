@@ -6,5 +6,6 @@ _PATH = re.compile(r"(?<![\w/.:*-])(?:\./)?[\w.@-]{1,80}(?:(?:/[\w.@*-]{0,80}){1
 
 
 def paths_in(text: str) -> list[str]:
-    paths = {path.rstrip(".") for path in _PATH.findall(text)}
+    likely = {word for word in text.split() if "/" in word or "." in word[:-1]}
+    paths = {path.rstrip(".") for path in _PATH.findall(" ".join(likely))}
     return sorted(paths - {""})

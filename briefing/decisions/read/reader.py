@@ -6,15 +6,17 @@ from importlib import import_module
 from typing import Any, Protocol
 
 from briefing.base import disk
+from briefing.decisions import cores
 from briefing.decisions.read import sniff
 from briefing.decisions.read.left_out import LeftOut
 from briefing.decisions.read.vocabulary import Vocabulary
 
 # The rows of a file's records, the (line, message) of each fault in its front matter, and what gave no record.
 Parsed = tuple[list[tuple[Any, ...]], list[tuple[int, str]], list[LeftOut]]
-_SNIFF_BATCH = 2000
+_SNIFF_BATCH = 200  # documents
+_SNIFF_WORK = 1000  # the bytes that could be parsed in the time of one sniff
 _SAVE_SECONDS = 5
-_AHEAD_BYTES = 2_000_000  # at a time, which bounds the memory, and what a timeout loses
+_AHEAD_BYTES = 4_000_000  # at a time, which bounds the memory, and what a timeout loses
 
 
 class Files(Protocol):
@@ -89,12 +91,12 @@ class Reader:
             batch.append((path, data, is_log))
             size += len(data)
             if size >= _AHEAD_BYTES:
-                if not self._parse_together(batch, size):
+                if not self._parse_together(batch):
                     return
                 batch = []
                 size = 0
         if batch:
-            self._parse_together(batch, size)
+            self._parse_together(batch)
 
     def _new(self, source: Files, files: list[tuple[str, bool]]) -> Iterator[tuple[str, bytes, bool]]:
         for path, is_log in files:
@@ -107,11 +109,9 @@ class Reader:
             if not self._recall((path, is_log, disk.digest(data))):
                 yield path, data, is_log
 
-    def _parse_together(self, batch: list[tuple[str, bytes, bool]], size: int) -> bool:
-        from briefing.decisions import cores
-
+    def _parse_together(self, batch: list[tuple[str, bytes, bool]]) -> bool:
         import_module("briefing.decisions.read.document")  # once, not in each process
-        results = cores.ahead(lambda job: self.parse_bytes(*job), batch, size)
+        results = cores.ahead(lambda job: self.parse_bytes(*job), batch, [len(data) for _, data, _ in batch])
         for position, parsed in results.items():
             path, data, is_log = batch[position]
             self.used[path, is_log, disk.digest(data)] = parsed
@@ -144,9 +144,19 @@ class Reader:
         """The tracked files that read like records, going by git's copy."""
         blobs = {source.tracked[path] for path in paths} - {""}
         new = [blob for blob in blobs if self._recall(blob) is None]
-        for start in range(0, len(new), _SNIFF_BATCH):
-            batch = source.blobs(new[start : start + _SNIFF_BATCH], sniff.MOST_BYTES)
-            for blob, data in batch.items():
-                self.used[blob] = sniff.reads_like_a_record(data, self.words)
+        batches = [new[start : start + _SNIFF_BATCH] for start in range(0, len(new), _SNIFF_BATCH)]
+        ready = cores.ahead(
+            lambda batch: self._sniff(source, batch), batches, [_SNIFF_WORK * len(batch) for batch in batches]
+        )
+        for position, batch in enumerate(batches):
+            verdicts = ready.get(position, {})
+            # The source notes what git failed to give only if it is asked in this process.
+            self.used |= verdicts | self._sniff(source, [blob for blob in batch if blob not in verdicts])
         self.sniffed = {path: self.used.get(source.tracked[path]) for path in paths}
         return [path for path in paths if self.sniffed[path]]
+
+    def _sniff(self, source: Files, blobs: list[str]) -> dict[str, bool]:
+        if not blobs:
+            return {}
+        found = source.blobs(blobs, sniff.MOST_BYTES)
+        return {blob: sniff.reads_like_a_record(data, self.words) for blob, data in found.items()}

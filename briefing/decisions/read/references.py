@@ -27,7 +27,8 @@ _STRUCK_OR_EMPHASIS = re.compile(r"~~[^~]*~~|[*`]|(?<![\w/])_+|_+(?![\w.])")
 _CLAUSE_END = re.compile(r"\.(?<!\b\d\.)(?<!^\d\d\.)\s+|;\s+(?![A-Z]+[- ]?\d|\ue000)|[。；]")
 _LABEL_END = re.compile(r"[,，(（:：\]]|[-–—] ")
 _UP_TO_CLOSING_BRACKET = re.compile(r"[^(（]*?(?=[)）])")
-_MAY_NAME_A_RECORD = re.compile(r"\]\(|§|[A-Z]-?#?\d|(?:ADR|adr)s?[- ]?#?\d")
+_DIGIT = re.compile(r"\d")
+_NUMBERED = re.compile(r"[A-Z]-?#?\d|(?:ADR|adr)s?[- ]?#?\d")
 _THIS_RECORD = "this ADR"
 _MOST_VERBS = 8  # in one clause
 _LONGEST_PART = 12  # words
@@ -86,7 +87,9 @@ def stated(line: str, words: Vocabulary, in_prose: bool = False) -> list[tuple[V
 
 def claims(text: str, place: Place, words: Vocabulary, own_id: str = "") -> list[Claim]:
     """What a text claims of the lineage of the record that it stands in."""
-    if place != "status" and not _MAY_NAME_A_RECORD.search(text):
+    if place != "status" and not _may_name_a_record(text):
+        return []
+    if not _may_hold_a_verb(text, words):
         return []
     found: list[Claim] = []
     for statement in _statements(_STRUCK_OR_EMPHASIS.sub("", text[: 2 * MAX_CHARS]), place, own_id, words):
@@ -95,11 +98,17 @@ def claims(text: str, place: Place, words: Vocabulary, own_id: str = "") -> list
     return found
 
 
+def _may_name_a_record(text: str) -> bool:
+    if "](" in text or "§" in text:
+        return True
+    return bool(_DIGIT.search(text) and _NUMBERED.search(text))  # the first search is ten times as quick
+
+
 def _statements(text: str, place: Place, own_id: str, words: Vocabulary) -> Iterator[_Statement]:
     start = 0
     for end in [match.end() for match in _CLAUSE_END.finditer(mentions.masked(text))] + [len(text)]:
         clause = text[start:end].rstrip(" .;。；")
-        is_worth_reading = place == "status" or _MAY_NAME_A_RECORD.search(clause)
+        is_worth_reading = place == "status" or _may_name_a_record(clause)
         if is_worth_reading and _may_hold_a_verb(clause, words):
             clause = mentions.spelt_out(word_order.verb_first(clause, words), words)
             clause = _with_itself_named(clause, own_id)
@@ -109,15 +118,15 @@ def _statements(text: str, place: Place, own_id: str, words: Vocabulary) -> Iter
         start = end
 
 
-@lru_cache(8)
-def _stems(words: Vocabulary) -> frozenset[str]:
-    return frozenset(entry.lower().split()[0][:6] for verb in RELATIONS for entry in words.lists[verb])
+@lru_cache(16)
+def _stems(words: Vocabulary, are_ascii: bool) -> frozenset[str]:
+    stems = {entry.lower().split()[0][:6] for verb in RELATIONS for entry in words.lists[verb]}
+    return frozenset(stem for stem in stems if stem.isascii() or not are_ascii)
 
 
-def _may_hold_a_verb(clause: str, words: Vocabulary) -> bool:
+def _may_hold_a_verb(text: str, words: Vocabulary) -> bool:
     """Far quicker than the expressions that find one."""
-    lowered = clause.lower()
-    return any(stem in lowered for stem in _stems(words))
+    return any(map(text.lower().__contains__, _stems(words, text.isascii())))
 
 
 def _with_itself_named(text: str, own_id: str) -> str:

@@ -41,6 +41,7 @@ _MAX_LABEL_CHARS = 80
 _LETTER = "[0-9a-zà-ưạ-ỹа-џґ]"  # of the scripts that put spaces between words
 _ACCENT = re.compile("[\u0300-\u036f]")
 _PLAIN_LETTERS = {"ł": "l", "đ": "d", "ı": "i"}  # Unicode does not split these into a letter and an accent
+_TYPOGRAPHY = re.compile("[—–“”‘’→§·×]")
 _NOT_WORD = re.compile(r"[\W_]+")
 _ASCII_WORDS = bytes(ord(chr(code).lower() if chr(code).isalnum() else " ") for code in range(128)).ljust(256)
 _CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
@@ -67,6 +68,8 @@ class StatusWord(NamedTuple):
 
 def fold(text: str) -> str:
     """Words alone, without case or accents, one space apart."""
+    if not text.isascii():
+        text = _TYPOGRAPHY.sub(" ", text)  # often all that keeps an English text from the quick way
     if text.isascii():
         return b" ".join(text.encode().translate(_ASCII_WORDS).split()).decode()
     decomposed = unicodedata.normalize("NFKD", text)

@@ -75,8 +75,8 @@ def _texts(nodes: list[Node], words: Vocabulary, earlier: sqlite3.Connection | N
     by_digest = dict(zip(digests, nodes, strict=True))
     known = _carried_over(list(by_digest), earlier)
     new = [digest for digest in by_digest if digest not in known]
-    size = sum(len(by_digest[digest].record.body) for digest in new)
-    ready = cores.ahead(lambda digest: _worked_out(by_digest[digest], words), new, size)
+    sizes = [len(by_digest[digest].record.body) for digest in new]
+    ready = cores.ahead(lambda digest: _worked_out(by_digest[digest], words), new, sizes)
     for position, digest in enumerate(new):
         packed, counts, paths = ready.get(position) or _worked_out(by_digest[digest], words)
         known[digest] = Text(digest, packed, counts, paths)

@@ -1,14 +1,39 @@
 """Whether a file in a folder of records holds several, or one with parts."""
 
+from collections.abc import Sequence
+
 from briefing.decisions.read import titles
+from briefing.decisions.read.log import split
+from briefing.decisions.read.log.entry import Entry
 from briefing.decisions.read.log.sections import is_titled_decision
 from briefing.decisions.read.outline import Block
 from briefing.decisions.read.record import Record
-from briefing.decisions.read.vocabulary import Role
+from briefing.decisions.read.vocabulary import Role, Vocabulary
 
 
-def may_hold_several(file_name: titles.Name, blocks: list[Block]) -> bool:
-    """A quick look, which spares most files being read twice."""
+def possible_entries(file_name: titles.Name, blocks: list[Block], last_line: int, words: Vocabulary) -> list[Entry]:
+    """The file's entries as a log, or none if no two could be records. That spares most files being read twice."""
+    if not _has_parts_for_several(file_name, blocks):
+        return []
+    entries = split.entries(blocks, words, last_line)
+    titled = _titled_lines(blocks)
+    likely = [entry for entry in entries if _is_decision(entry.name.id, _roles_in(entry), entry.line in titled)]
+    if file_name.id or file_name.date:
+        likely = [entry for entry in likely if _is_record_number(entry.name.id, entry.name.is_ordinal)]
+    if len(likely) < 2:
+        return []
+    return entries
+
+
+def _roles_in(entry: Entry) -> list[Role]:
+    return [block.role for block in entry.blocks]
+
+
+def _titled_lines(blocks: list[Block]) -> set[int]:
+    return {block.line for block in blocks if is_titled_decision(block)}
+
+
+def _has_parts_for_several(file_name: titles.Name, blocks: list[Block]) -> bool:
     if not file_name.id and not file_name.date:
         return True
     roles = [block.role for block in blocks]
@@ -17,8 +42,8 @@ def may_hold_several(file_name: titles.Name, blocks: list[Block]) -> bool:
 
 def records_in(file_name: titles.Name, entries: list[Record], blocks: list[Block]) -> list[Record]:
     """The entries that are records of their own, or none if the file is one record."""
-    titled = {block.line for block in blocks if is_titled_decision(block)}
-    decisions = [entry for entry in entries if _is_decision(entry, titled)]
+    titled = _titled_lines(blocks)
+    decisions = [entry for entry in entries if _is_decision(entry.id, entry.roles, entry.line in titled)]
     if len(decisions) < 2 or _lie_under_the_first(decisions, blocks):
         return []
     above = {block.role for block in blocks if block.line < decisions[0].line}
@@ -31,10 +56,10 @@ def records_in(file_name: titles.Name, entries: list[Record], blocks: list[Block
     return decisions
 
 
-def _is_decision(entry: Record, titled: set[int]) -> bool:
-    if entry.id:
-        return bool({"status", "decision"} & set(entry.roles))
-    return "decision" in entry.roles and entry.line in titled
+def _is_decision(id: str, roles: Sequence[str], is_titled: bool) -> bool:
+    if id:
+        return "status" in roles or "decision" in roles
+    return "decision" in roles and is_titled
 
 
 def _lie_under_the_first(decisions: list[Record], blocks: list[Block]) -> bool:
@@ -44,9 +69,13 @@ def _lie_under_the_first(decisions: list[Record], blocks: list[Block]) -> bool:
     return first == 1 and 1 not in others
 
 
-def _has_record_number(entry: Record) -> bool:
+def _is_record_number(id: str, is_ordinal: bool) -> bool:
     """The parts of a record are numbered "2." or "D2", and never "ADR-2"."""
-    return entry.id.startswith("ADR") and not entry.is_ordinal
+    return id.startswith("ADR") and not is_ordinal
+
+
+def _has_record_number(entry: Record) -> bool:
+    return _is_record_number(entry.id, entry.is_ordinal)
 
 
 def _are_a_series(file_name: titles.Name, decisions: list[Record], above: set[Role]) -> bool:

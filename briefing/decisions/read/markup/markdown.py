@@ -1,6 +1,7 @@
 """Markdown, with MDX and the admonitions of MkDocs and Docusaurus. Blocks only: see `inline` for the rest."""
 
 import re
+from functools import cache
 from typing import Any
 
 from markdown_it import MarkdownIt
@@ -11,10 +12,14 @@ from briefing.decisions.read import comments
 from briefing.decisions.read.outline import Block, Outline
 from briefing.decisions.read.sentences import leads_in
 
-_PARSER = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
-_ADMONITION = re.compile(r'(?m)^(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")?.*((?:\n(?: {4}.*|\t.*|[ \t]*$))*)')
-_NOT_PROSE = re.compile(r"(?m)^(?:(?:import .* from ['\"]|import ['\"]|export (?:const|default) |:::).*|\{/\*.*\*/\})$")
-_CRAMPED_HEADING = re.compile(r"(?m)(\A\s*#|^#{2,6})(?=[^\W\d])")  # "##Status"
+# These begin with the line end before them, which is found far sooner than the start of a line.
+_ADMONITION = re.compile(r'(?m)\n(?:!!!|\?\?\?\+?) +([\w-]+)(?: +"(.*)")?.*((?:\n(?: {4}.*|\t.*|[ \t]*$))*)')
+_MDX_STATEMENT = r"""import .* from ['"]|import ['"]|export (?:const|default) """
+_NOT_PROSE = re.compile(rf"(?m)\n(?:(?:{_MDX_STATEMENT}|:::).*|\{{/\*.*\*/\}})$")
+_CRAMPED_HEADING = re.compile(r"\n#{2,6}(?=[^\W\d])")  # "##Status"
+_UNDERLINE = re.compile(r"(?m)\n(?<!\n\n)[ \t>]*+(?:=++|-++)[ \t]*+$")
+
+_CRAMPED_TITLE = re.compile(r"\s*#(?=[^\W\d])")
 _ANCHOR = re.compile(r"\{#[\w-]+\}$")
 _REFERENCE = re.compile(r"\[([^\[\]]+)\](?:\[([^\[\]]*)\])?(?!\()")
 _HTML_HEADING = re.compile(r"<h([1-6])\b[^<>]*>(.{1,400}?)</h\1>")
@@ -27,25 +32,37 @@ _LONGEST_CODE_LINE = 89
 
 def outline(text: str) -> Outline:
     environment: dict[str, Any] = {}
-    tokens = _PARSER.parse(_as_commonmark(text), environment)
+    text = _as_commonmark(text)
+    parser = _parser(has_underlines=bool(_UNDERLINE.search(text)))
+    tokens = parser.parse(text, environment)
     collector = _Collector(environment.get("references"))
     for token in tokens:
         collector.take(token)
     return Outline(collector.blocks, enforcement=collector.enforcement)
 
 
+@cache
+def _parser(has_underlines: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark").enable("table").disable(["inline", "text_join"])
+    if not has_underlines:
+        parser.disable("lheading")  # which goes through each paragraph a second time
+    return parser
+
+
 def _as_commonmark(text: str) -> str:
     """Rewrite other dialects and common slips, keeping each line where it is."""
-    text = _NOT_PROSE.sub("", text)
+    text = _NOT_PROSE.sub("\n", "\n" + text)
     text = _ADMONITION.sub(_as_quotation, text)
     text = text.replace("\u00a0", " ")
-    return _CRAMPED_HEADING.sub(r"\1 ", text)
+    if title := _CRAMPED_TITLE.match(text):
+        text = f"{title[0]} {text[title.end() :]}"
+    return _CRAMPED_HEADING.sub(r"\g<0> ", text).removeprefix("\n")
 
 
 def _as_quotation(admonition: re.Match[str]) -> str:
     """An admonition as a quotation, led by its title in bold."""
     kind, title, content = admonition.groups()
-    return f"> **{title or kind}**" + re.sub(r"\n(?: {4}|\t)", "\n> ", content)
+    return f"\n> **{title or kind}**" + re.sub(r"\n(?: {4}|\t)", "\n> ", content)
 
 
 class _Collector:
