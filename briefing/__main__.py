@@ -34,7 +34,9 @@ def _hook(arguments: list[str]) -> None:
     bundle = _use_bundle()
     try:
         from briefing import hook
+        from briefing.store import pool
 
+        pool.keep_connections()
         output = hook.answer(arguments, hook.read_stdin(patience=2))
     finally:
         _leave(output, bundle)

@@ -8,7 +8,7 @@ TYPE_CHECKING = False
 if TYPE_CHECKING:
     from typing import Any
 
-_ESCAPES = {code: f"\\u{code:04x}" for code in range(32)} | {10: "\\n", 34: '\\"', 92: "\\\\"}
+_CONTROLS = {code: f"\\u{code:04x}" for code in range(32)}
 
 
 def loads(data: bytes) -> Any:
@@ -28,5 +28,13 @@ def dumps(value: object) -> str:
     if isinstance(value, list | tuple):
         return "[" + ",".join(map(dumps, value)) + "]"
     if isinstance(value, str):
-        return f'"{value.translate(_ESCAPES)}"'
+        return f'"{_escaped(value)}"'
     return f"{value:d}"
+
+
+def _escaped(text: str) -> str:
+    """`translate` is slow on a long text, and few have any control character but the line end."""
+    text = text.replace("\\", "\\\\").replace('"', '\\"').replace("\n", "\\n")
+    if text.isprintable():
+        return text
+    return text.translate(_CONTROLS)

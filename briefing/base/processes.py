@@ -1,4 +1,4 @@
-"""Runs a program to its end. Importing `subprocess` would cost half a hook, so only Windows does."""
+"""Runs programs to their end. Importing `subprocess` would cost half a hook, so only Windows does."""
 
 from __future__ import annotations
 
@@ -14,6 +14,11 @@ _SIGKILL = 9
 _SIGPIPE = 13
 
 
+class Job(Value):
+    command: list[str]
+    stdin: bytes = b""
+
+
 class Done(Value):
     code: int
     output: bytes
@@ -24,41 +29,45 @@ class TooSlow(Exception):
     """The program was killed at its time limit."""
 
 
-def run(command: list[str], environment: dict[str, str], stdin: bytes, timeout: float) -> Done:
-    """Raises OSError if it cannot be started."""
+def run(jobs: list[Job], environment: dict[str, str], timeout: float) -> list[Done]:
+    """They start side by side, since starting is most of a small job. Raises OSError if one cannot be started."""
     if not hasattr(os, "posix_spawnp"):
-        return _run_by_subprocess(command, environment, stdin, timeout)
-    with _Pipes() as pipes:
-        process = pipes.spawn(command, environment)
-        try:
-            output, errors = pipes.exchange(stdin, time.monotonic() + timeout)
-        except BaseException:
-            os.kill(process, _SIGKILL)
-            raise
-        finally:
-            code = _wait_for(process)
-    return Done(code, output, errors)
-
-
-def _wait_for(process: int) -> int:
+        return [_run_by_subprocess(job, environment, timeout) for job in jobs]
+    deadline = time.monotonic() + timeout
+    children = [_Child() for _ in jobs]
     try:
-        _, status = os.waitpid(process, 0)
-    except ChildProcessError:  # our parent had us ignore SIGCHLD, so the status is lost, as it is to `subprocess`
-        return 0
-    return os.waitstatus_to_exitcode(status)
+        for child, job in zip(children, jobs, strict=True):
+            child.start(job.command, environment)
+        return [child.finish(job.stdin, deadline) for child, job in zip(children, jobs, strict=True)]
+    finally:
+        for child in children:
+            child.stop()
 
 
-class _Pipes:
-    """A child's three standard streams."""
-
+class _Child:
     def __init__(self) -> None:
-        self._open: set[int] = set()
+        self._process = 0  # while it runs
+        self._open: set[int] = set()  # ends of the pipes for its three streams
 
-    def __enter__(self) -> _Pipes:
-        return self
-
-    def __exit__(self, *_: object) -> None:
+    def stop(self) -> None:
         self._close(*self._open)
+        if self._process:
+            self._kill()
+            self._exit_code()
+
+    def _kill(self) -> None:
+        try:
+            os.kill(self._process, _SIGKILL)
+        except ProcessLookupError:
+            return
+
+    def _exit_code(self) -> int:
+        process, self._process = self._process, 0
+        try:
+            _, status = os.waitpid(process, 0)
+        except ChildProcessError:  # our parent had us ignore SIGCHLD, so the status is lost, as it is to `subprocess`
+            return 0
+        return os.waitstatus_to_exitcode(status)
 
     def _close(self, *ends: int) -> None:
         for end in ends:
@@ -70,17 +79,16 @@ class _Pipes:
         self._open.update(ends)
         return ends
 
-    def spawn(self, command: list[str], environment: dict[str, str]) -> int:
+    def start(self, command: list[str], environment: dict[str, str]) -> None:
         its_input, self._input = self._pipe()
         self._output, its_output = self._pipe()
         self._errors, its_errors = self._pipe()
         its_ends = (its_input, its_output, its_errors)
         actions = [(os.POSIX_SPAWN_DUP2, end, stream) for stream, end in enumerate(its_ends)]
-        process = os.posix_spawnp(command[0], command, environment, file_actions=actions, setsigdef=[_SIGPIPE])
+        self._process = os.posix_spawnp(command[0], command, environment, file_actions=actions, setsigdef=[_SIGPIPE])
         self._close(*its_ends)
-        return process
 
-    def exchange(self, stdin: bytes, deadline: float) -> tuple[bytes, bytes]:
+    def finish(self, stdin: bytes, deadline: float) -> Done:
         """Writes and reads in turn, since a child whose output is full stops taking input."""
         os.set_blocking(self._input, False)
         unsent = memoryview(stdin)
@@ -93,7 +101,7 @@ class _Pipes:
                     received[end] += chunk
                 else:
                     self._close(end)
-        return bytes(received[self._output]), bytes(received[self._errors])
+        return Done(self._exit_code(), bytes(received[self._output]), bytes(received[self._errors]))
 
     def _ready(self, deadline: float) -> list[int]:
         seconds = deadline - time.monotonic()
@@ -116,11 +124,11 @@ class _Pipes:
         return rest
 
 
-def _run_by_subprocess(command: list[str], environment: dict[str, str], stdin: bytes, timeout: float) -> Done:
+def _run_by_subprocess(job: Job, environment: dict[str, str], timeout: float) -> Done:
     import subprocess
 
     try:
-        done = subprocess.run(command, env=environment, input=stdin, capture_output=True, timeout=timeout)
+        done = subprocess.run(job.command, env=environment, input=job.stdin, capture_output=True, timeout=timeout)
     except subprocess.TimeoutExpired:
         raise TooSlow from None
     return Done(done.returncode, done.stdout, done.stderr)

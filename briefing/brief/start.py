@@ -92,7 +92,8 @@ def _topic(catalog: Catalog, briefing: Briefing) -> told.Message:
     from_trunk = [record.decision for record in briefing.from_trunk.shown]
     in_full = [*briefing.with_gist, *(decision for decision in from_trunk if decision.in_force)]
     by_title += [decision for decision in from_trunk if not decision.in_force]
-    by_title = [decision for decision in by_title if decision not in in_full]
+    given = {(decision.id, decision.path) for decision in in_full}
+    by_title = [decision for decision in by_title if (decision.id, decision.path) not in given]
     decisions: list[told.Mention] = [(decision.id, decision.path, "full") for decision in in_full]
     decisions += [(decision.id, decision.path, "title") for decision in by_title]
     return told.Message("briefing", decisions=decisions)

@@ -5,6 +5,7 @@ from __future__ import annotations
 import os
 from functools import cache
 
+import briefing
 from briefing.base import disk, memo, patterns, text, value
 from briefing.decisions.model import Finding
 from briefing.git import config, user_config
@@ -97,6 +98,8 @@ def _vocabulary(repo: Repo, settings: config.Settings, code: list[str]) -> Vocab
 
 def code_files() -> list[str]:
     """The code and vocabulary that records and the catalog are made with: results are only as current as they are."""
+    if os.path.basename(os.path.dirname(briefing.__path__[0])) == "site-packages":
+        return [briefing.__file__]  # it holds the version, so every installer replaces it
     found = [disk.__file__, patterns.__file__, text.__file__, value.__file__]
     for folder, inner, names in os.walk(os.path.dirname(__file__)):
         inner[:] = [name for name in inner if name != "__pycache__"]

@@ -27,6 +27,8 @@ _SUBMODULE = "160000"
 _TIMEOUT = 30
 NOT_FETCHED = "outside the sparse checkout, and not fetched by this partial clone"
 
+Variables = dict[str, str] | None  # to add to git's environment
+
 
 class GitError(BriefingError):
     pass
@@ -67,6 +69,12 @@ class Entry(Value):
         return self.tag in ("H", "M")
 
 
+class Question(Value):
+    args: tuple[str, ...]
+    stdin: bytes = b""
+    ok: tuple[int, ...] = (0,)  # the exit codes that are answers
+
+
 def run(
     repo: Repo,
     *args: str,
@@ -75,27 +83,41 @@ def run(
     ok: tuple[int, ...] = (0,),
     offline: bool = False,
     monitor: bool = True,
-    variables: dict[str, str] | None = None,
+    variables: Variables = None,
 ) -> bytes:
     """With `offline`, git fails rather than fetch an object that a partial clone lacks."""
+    variables = variables or {}
+    if offline:
+        variables = variables | _OFFLINE
+    [output] = ask(repo, [Question(args, stdin, ok)], timeout, monitor, variables)
+    return output
+
+
+def ask(
+    repo: Repo, questions: list[Question], timeout: float, monitor: bool = False, variables: Variables = None
+) -> list[bytes]:
     env = {name: value for name, value in os.environ.items() if name not in _MISLEADING + _PATHSPEC_MODES}
     env |= variables or {}
-    if offline:
-        env |= _OFFLINE
+    jobs = [processes.Job([*_git(repo, monitor), *question.args], question.stdin) for question in questions]
+    try:
+        answers = processes.run(jobs, env, timeout)
+    except processes.TooSlow:
+        raise GitError(f"git {questions[0].args[0]} took more than {timeout:g} s.") from None
+    except OSError as error:
+        raise GitError(f"git could not be started ({error.strerror}). Put it on PATH.") from None
+    for question, done in zip(questions, answers, strict=True):
+        if done.code not in question.ok:
+            raise GitError(f"git {question.args[0]} failed: {done.errors.decode(errors='replace').strip()}")
+    return [done.output for done in answers]
+
+
+def _git(repo: Repo, monitor: bool) -> list[str]:
     command = ["git", "-C", repo.root, "--no-optional-locks"]
     if not monitor:
         command += _NO_MONITOR
     if repo.root == repo.git_dir:  # a submodule's git folder, whose core.worktree may name a folder that is gone
         command += ["--git-dir=.", "--work-tree=."]
-    try:
-        done = processes.run([*command, *args], env, stdin, timeout)
-    except processes.TooSlow:
-        raise GitError(f"git {args[0]} took more than {timeout:g} s.") from None
-    except OSError as error:
-        raise GitError(f"git could not be started ({error.strerror}). Put it on PATH.") from None
-    if done.code not in ok:
-        raise GitError(f"git {args[0]} failed: {done.errors.decode(errors='replace').strip()}")
-    return done.output
+    return command
 
 
 def line(repo: Repo, *args: str) -> str:
@@ -106,18 +128,21 @@ def line(repo: Repo, *args: str) -> str:
 def fields(
     repo: Repo,
     *args: str,
-    items: Iterable[str] = (),
     timeout: float = _TIMEOUT,
     ok: tuple[int, ...] = (0,),
     offline: bool = False,
     monitor: bool = False,
 ) -> list[str]:
-    """The answer of a command that is given -z. It reads `items`, if it is also given --stdin."""
-    output = run(repo, *args, stdin=_ended(items, "\0"), timeout=timeout, ok=ok, offline=offline, monitor=monitor)
+    """The answer of a command that is given -z."""
+    output = run(repo, *args, timeout=timeout, ok=ok, offline=offline, monitor=monitor)
+    return fields_in(output)
+
+
+def fields_in(output: bytes) -> list[str]:
     return os.fsdecode(output).split("\0")[:-1]
 
 
-def _ended(items: Iterable[str], end: str) -> bytes:
+def ended(items: Iterable[str], end: str) -> bytes:
     return os.fsencode("".join(item + end for item in items))
 
 
@@ -136,7 +161,7 @@ def commit(repo: Repo, ref: str) -> str:
 
 def commits(repo: Repo, *refs: str) -> list[str]:
     """The commit of each of some refs, or nothing for one that has none. One process answers for all."""
-    requests = _ended([ref + "^{commit}" for ref in refs], "\n")
+    requests = ended([ref + "^{commit}" for ref in refs], "\n")
     answers = run(repo, "cat-file", "--batch-check=%(objectname)", stdin=requests).split(b"\n")[:-1]
     return [answer.decode() if answer.isalnum() else "" for answer in answers]
 
@@ -148,10 +173,17 @@ def _columns(rows: list[str]) -> Iterator[tuple[list[str], str]]:
         yield words.split(), path
 
 
-def entries(repo: Repo, *paths: str, timeout: float = _TIMEOUT, offline: bool = True) -> list[Entry]:
+def entries(repo: Repo, *paths: str) -> list[Entry]:
     """The index, or its part at some paths."""
-    rows = fields(repo, "ls-files", "--stage", "-v", "-z", "--", *literal(*paths), timeout=timeout, offline=offline)
-    return [Entry(path, mode, blob, tag) for (tag, mode, blob, _), path in _columns(rows)]
+    return entries_in(run(repo, *index_question(paths).args, offline=True, monitor=False))
+
+
+def index_question(paths: Iterable[str]) -> Question:
+    return Question(("ls-files", "--stage", "-v", "-z", "--", *literal(*paths)))
+
+
+def entries_in(output: bytes) -> list[Entry]:
+    return [Entry(path, mode, blob, tag) for (tag, mode, blob, _), path in _columns(fields_in(output))]
 
 
 def tree_entries(
@@ -192,7 +224,7 @@ def _ids_and_sizes(repo: Repo, names: list[str]) -> dict[str, tuple[str, int]]:
     requests = {name: request for name in names if (request := _as_one_line(repo, name))}
     if not requests:
         return {}
-    answers = run(repo, "cat-file", "--batch-check", stdin=_ended(requests.values(), "\n")).split(b"\n")[:-1]
+    answers = run(repo, "cat-file", "--batch-check", stdin=ended(requests.values(), "\n")).split(b"\n")[:-1]
     found = {}
     for name, answer in zip(requests, answers, strict=True):
         if head := _blob_head(answer):
@@ -218,7 +250,7 @@ def _as_one_line(repo: Repo, name: str) -> str:
 def _contents(repo: Repo, ids: list[str]) -> list[bytes]:
     if not ids:
         return []
-    output = io.BytesIO(run(repo, "cat-file", "--batch", stdin=_ended(ids, "\n")))
+    output = io.BytesIO(run(repo, "cat-file", "--batch", stdin=ended(ids, "\n")))
     found = []
     for _ in ids:
         head = _blob_head(output.readline())
@@ -234,7 +266,7 @@ def local_blobs(repo: Repo, ids: list[str], limit: int = disk.MAX_BYTES) -> dict
     if not ids:
         return {}
     flags = ("--objects", "--no-object-names", "--missing=allow-any", "--ignore-missing", "--stdin")
-    present = run(repo, "rev-list", *flags, stdin=_ended(ids, "\n"), offline=True).decode().split()
+    present = run(repo, "rev-list", *flags, stdin=ended(ids, "\n"), offline=True).decode().split()
     return blobs(repo, present, limit)
 
 

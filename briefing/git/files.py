@@ -19,28 +19,32 @@ class Blob(Value):
     size: int
 
 
-def in_index(repo: Repo, paths: Sequence[str]) -> dict[str, bool]:
-    """The tracked ones, each with whether git looks at the file on disk."""
+class Standing(Value):
+    tracked: dict[str, bool]  # each with whether git looks at the file on disk
+    filtered: set[str]  # rewritten on their way into a commit, as by git-crypt
+    ignored: set[str]  # and not tracked
+
+
+def standing(repo: Repo, paths: Sequence[str]) -> Standing:
+    listed = paths
     if len(paths) > _MOST_ARGUMENTS:
-        paths = []  # which lists the whole index
-    listed = git.entries(repo, *paths, timeout=_TIMEOUT, offline=False)
-    return {entry.path: entry.is_compared_with_disk for entry in listed}
-
-
-def filtered(repo: Repo, paths: Sequence[str]) -> set[str]:
-    """Those that a filter such as git-crypt's rewrites on their way into a commit."""
-    fields = git.fields(repo, "check-attr", "-z", "--stdin", "filter", items=paths, timeout=_TIMEOUT)
-    values = zip(fields[::3], fields[2::3], strict=True)
-    return {path for path, value in values if value not in ("unspecified", "unset")}
-
-
-def ignored(repo: Repo, paths: Sequence[str]) -> set[str]:
-    if not paths:
-        return set()
+        listed = []  # which lists the whole index
     # Without ./ a leading colon is pathspec magic. Without --no-index, * in a name is matched against the index.
     names = [f"./{path}" for path in paths]
-    found = git.fields(repo, "check-ignore", "--no-index", "-z", "--stdin", items=names, timeout=_TIMEOUT, ok=(0, 1))
-    return {name.removeprefix("./") for name in found}
+    questions = [
+        git.index_question(listed),
+        git.Question(("check-attr", "-z", "--stdin", "filter"), git.ended(paths, "\0")),
+        git.Question(("check-ignore", "--no-index", "-z", "--stdin"), git.ended(names, "\0"), ok=(0, 1)),
+    ]
+    index, attributes, matches = git.ask(repo, questions, _TIMEOUT)
+    tracked = {entry.path: entry.is_compared_with_disk for entry in git.entries_in(index)}
+    ignored = {name.removeprefix("./") for name in git.fields_in(matches)}
+    return Standing(tracked, _with_a_filter(git.fields_in(attributes)), ignored - tracked.keys())
+
+
+def _with_a_filter(fields: list[str]) -> set[str]:
+    values = zip(fields[::3], fields[2::3], strict=True)
+    return {path for path, value in values if value not in ("unspecified", "unset")}
 
 
 def in_commit(repo: Repo, commit: str, paths: Sequence[str]) -> dict[str, Blob]:

@@ -136,4 +136,4 @@ def _is_ignored(repo: Repo, path: str) -> bool:
     """Such a file never reaches a pull request."""
     from briefing.git import files
 
-    return bool(repo.git_dir and files.ignored(repo, [path]) and not files.in_index(repo, [path]))
+    return bool(repo.git_dir and files.standing(repo, [path]).ignored)

@@ -34,7 +34,7 @@ def can_be_committed(path: str) -> bool:
     if not (held := _holder(path)):
         return False
     repo, key = held
-    return is_tracked(path) or not gitfiles.ignored(repo, [key])
+    return is_tracked(path) or not gitfiles.standing(repo, [key]).ignored
 
 
 def committed(path: str) -> bytes | None:

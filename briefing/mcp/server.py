@@ -7,6 +7,7 @@ from briefing import __version__
 from briefing.base.serving import SERVER_PID
 from briefing.mcp import hook_tool, stdio, upgrade
 from briefing.mcp.stdio import Json
+from briefing.store import pool
 
 _INSTRUCTIONS = (
     "Before you edit, claim files with propose_file_access; call complete_job when you are done. Hooks enforce "
@@ -25,6 +26,8 @@ _EMPTY_ANSWERS: dict[str, Json] = {
 
 def serve(hooks_only: bool) -> None:
     os.environ.setdefault(SERVER_PID, str(os.getpid()))
+    if hooks_only:
+        pool.keep_connections()
     server = Server(hooks_only)
     sys.meta_path.insert(0, server.package)
     connection = stdio.Connection(server.handle)

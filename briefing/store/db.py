@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from typing import Any, Self
 
 BUSY_SECONDS = 4
-_WAL_BYTES = 400_000
+_WAL_BYTES = 700_000  # each process reads the whole log, and emptying it takes two fsyncs
 
 
 class NewerFormat(BriefingError):
@@ -104,6 +104,7 @@ class Database:
 class SQLite(Database):
     def __init__(self, path: str, migrations: Sequence[tuple[str, str]], read_only: bool = False) -> None:
         self.path = path
+        self._format = len(migrations)
         is_writable = os.access(path, os.W_OK) and os.access(os.path.dirname(path), os.W_OK)
         self.read_only = read_only and not is_writable
         mode = "mode=ro" if self.read_only else "mode=rwc"
@@ -125,11 +126,21 @@ class SQLite(Database):
         self.run("PRAGMA secure_delete = ON")
         if not self.value("SELECT 1 FROM sqlite_master WHERE name = 'migrations'"):
             self._switch_to_wal()
-        elif self.value("SELECT max(number) FROM migrations") == len(migrations):
+        elif self._has_our_format():
             return
         if self.read_only:
             self._work_on_a_copy()
         self.migrate(migrations)
+
+    def _has_our_format(self) -> bool:
+        return bool(self.value("SELECT max(number) FROM migrations") == self._format)
+
+    def is_as_opened(self) -> bool:
+        """A newer release may have migrated the store since. A fault is left for a new connection to report."""
+        try:
+            return self._has_our_format()
+        except sqlite3.Error:
+            return False
 
     def _work_on_a_copy(self) -> None:
         """An older format can then be read where it cannot be upgraded."""
@@ -149,20 +160,28 @@ class SQLite(Database):
                     raise
                 time.sleep(0.005)
 
+    def shorten_log(self) -> None:
+        if disk.stamp(self.path + "-wal")[1:2] <= (_WAL_BYTES,):
+            return
+        try:
+            self.run("PRAGMA busy_timeout = 20")
+            self.value("PRAGMA wal_checkpoint(TRUNCATE)")
+        except sqlite3.Error:
+            pass  # housekeeping only: whatever was committed is safe in the log
+        self.cache(f"PRAGMA busy_timeout = {1000 * BUSY_SECONDS}")
+
     def close(self) -> None:
         """The last writer to close folds the log into the database, with two fsyncs. Most hooks leave that."""
         if self.read_only or self.path == ":memory:":
             self.connection.close()
             return
+        self.shorten_log()
         reader = None
         try:
-            if disk.stamp(self.path + "-wal")[1:2] > (_WAL_BYTES,):
-                self.run("PRAGMA busy_timeout = 20")
-                self.value("PRAGMA wal_checkpoint(TRUNCATE)")
             reader = _connect(self.path, "mode=ro")
             reader.execute("PRAGMA user_version").fetchall()
         except sqlite3.Error:
-            pass  # housekeeping only: whatever was committed is safe in the log
+            pass  # then ours is the last connection
         self.connection.close()
         if reader:
             reader.close()
@@ -170,7 +189,9 @@ class SQLite(Database):
 
 def _connect(path: str, options: str) -> sqlite3.Connection:
     quoted = path.replace("%", "%25").replace("?", "%3f").replace("#", "%23")
-    return sqlite3.connect(f"file:{quoted}?{options}", BUSY_SECONDS, isolation_level=None, uri=True)
+    address = f"file:{quoted}?{options}"
+    # The pool hands a connection from one thread to the next.
+    return sqlite3.connect(address, BUSY_SECONDS, isolation_level=None, uri=True, check_same_thread=False)
 
 
 def is_corruption(error: BaseException) -> bool:

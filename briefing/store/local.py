@@ -10,7 +10,7 @@ from briefing.base import disk
 from briefing.base.errors import BriefingError
 from briefing.git import user_config
 from briefing.git.repo import Repo
-from briefing.store import checkouts, memory, schema
+from briefing.store import checkouts, memory, pool, schema
 from briefing.store.db import SQLite, is_corruption
 
 
@@ -32,7 +32,7 @@ class opened:
         if not self.identity:
             self._create()
         try:
-            self.db = SQLite(self.path, schema.LOCAL, self.read_only)
+            self.db = self._connection()
         except Exception as error:
             self._set_aside_after(error)
             raise
@@ -42,6 +42,11 @@ class opened:
             self.__exit__(None, error, None)
             raise
         return self.db
+
+    def _connection(self) -> SQLite:
+        if self.read_only:
+            return SQLite(self.path, schema.LOCAL, read_only=True)
+        return pool.take(self.path) or SQLite(self.path, schema.LOCAL)
 
     def _create(self) -> None:
         """Through SQLite, since closing any other descriptor would drop the locks of this process's other threads."""
@@ -57,7 +62,10 @@ class opened:
             upgrade.finish(self.db, self.repo)
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        self.db.close()
+        if error or self.read_only:
+            self.db.close()
+        else:
+            pool.give_back(self.db)
         if error:
             self._set_aside_after(error)
 

@@ -102,9 +102,9 @@ def ask_git(repo: Repo, paths: list[str]) -> dict[str, Exposure]:
         return answers
     from briefing.git import files as gitfiles
 
-    tracked = gitfiles.in_index(repo, candidates)
-    withheld = gitfiles.filtered(repo, candidates)
-    withheld |= gitfiles.ignored(repo, [path for path in candidates if path not in tracked])
+    standing = gitfiles.standing(repo, candidates)
+    tracked = standing.tracked
+    withheld = standing.filtered | standing.ignored
     withheld |= {path for path, is_watched in tracked.items() if not is_watched}
     for path in candidates:
         if path not in withheld:

@@ -127,7 +127,11 @@ CREATE TABLE told_about (
 CREATE INDEX told_about_path ON told_about (path, told);
 """
 
-LOCAL = [("ledger and views", _LEDGER_1 + _VIEWS_1), ("privacy by git's answer", _PRIVACY_2 + _TOLD_2)]
+# SQLite uses the index only for a query that has this very condition.
+MAY_HAVE_MOVES = "(summary IS NULL OR json_array_length(summary, '$[3]'))"
+_MOVES_2 = f"CREATE INDEX work_moves ON work (seq) WHERE {MAY_HAVE_MOVES};"
+
+LOCAL = [("ledger and views", _LEDGER_1 + _VIEWS_1), ("privacy by git's answer", _PRIVACY_2 + _TOLD_2 + _MOVES_2)]
 _SERVER_1 = """
 CREATE SEQUENCE revs;
 CREATE TABLE ledger AS SELECT md5(random()::text || clock_timestamp()::text) AS id;

@@ -44,18 +44,22 @@ def record(db: Database, agent: str, worktree: str, call: str, messages: Sequenc
 
     def write() -> None:
         for message in messages:
-            digest = disk.digest(ascii((call, worktree, message.row())).encode())
-            if not _is_repeat(db, agent, message, digest):
+            digest = _fingerprint(call, worktree, message)
+            if not digest or not _is_repeat(db, agent, digest):
                 _insert(db, Delivery(agent, worktree, db.now(), message), digest)
 
     if messages:
         db.if_writable(write)
 
 
-def _is_repeat(db: Database, agent: str, message: Message, digest: str) -> bool:
+def _fingerprint(call: str, worktree: str, message: Message) -> str:
     """The guard answers again when a client sends an event twice. Briefings and notices are given only once."""
     if message.kind in ("briefing", "notice"):
-        return False
+        return ""
+    return disk.digest(ascii((call, worktree, message.row())).encode())
+
+
+def _is_repeat(db: Database, agent: str, digest: str) -> bool:
     sql = "SELECT 1 FROM told WHERE agent = ? AND at > ? AND digest = ?"
     return bool(db.value(sql, agent, db.now() - _REPEAT_SECONDS, digest))
 

@@ -6,7 +6,7 @@ from briefing.base import jsonio
 from briefing.base.value import Value
 from briefing.diffs import hunks
 from briefing.diffs.hunks import Hunk
-from briefing.store import versions
+from briefing.store import schema, versions
 from briefing.store.db import Database
 
 TYPE_CHECKING = False
@@ -87,8 +87,7 @@ def exists_after(db: Database, seq: int) -> bool:
 def with_moves(db: Database, reader: str, since: float) -> list[Work]:
     """Others' latest work that has moved a definition, or has yet to be summarised."""
     latest = "seq > (SELECT max(seq) FROM work) - 200 AND +at > ? AND agent != ? AND old != ''"
-    moves = "(summary IS NULL OR json_array_length(summary, '$[3]'))"
-    return select(db, f"{latest} AND {moves} ORDER BY seq DESC LIMIT 30", since, reader)
+    return select(db, f"{latest} AND {schema.MAY_HAVE_MOVES} ORDER BY seq DESC LIMIT 30", since, reader)
 
 
 def summarise(db: Database, agent: str) -> None:

@@ -15,9 +15,12 @@ ECHO = "import shutil, sys; shutil.copyfileobj(sys.stdin.buffer, sys.stdout.buff
 def python(request, monkeypatch):
     if request.param == "subprocess":
         monkeypatch.delattr(os, "posix_spawnp", raising=False)
-    return lambda code, stdin=b"", timeout=30: processes.run(
-        [sys.executable, "-c", code], {**os.environ}, stdin, timeout
-    )
+
+    def run(code, stdin=b"", timeout=30):
+        [done] = processes.run([processes.Job([sys.executable, "-c", code], stdin)], {**os.environ}, timeout)
+        return done
+
+    return run
 
 
 @settings(max_examples=5)
@@ -46,5 +49,10 @@ def test_no_descriptor_stays_open_whether_or_not_a_program_starts(python):
     before = os.listdir("/dev/fd")
     python("pass")
     with pytest.raises(FileNotFoundError):
-        processes.run(["no-such-program"], {**os.environ}, b"", 5)
+        processes.run([processes.Job(["cat"]), processes.Job(["no-such-program"])], {**os.environ}, 5)
     assert os.listdir("/dev/fd") == before
+
+
+def test_jobs_that_run_together_each_get_their_own_input(python):
+    jobs = [processes.Job([sys.executable, "-c", ECHO], letter * 200_000) for letter in (b"a", b"b", b"c")]
+    assert [done.output for done in processes.run(jobs, {**os.environ}, 30)] == [job.stdin for job in jobs]

@@ -32,7 +32,7 @@ def test_ignored_changed_and_renamed_take_any_name(project):
     for name in NAMES:
         project.write(name, f"{name}\n")
     project.write(".git/info/exclude", "*\n")
-    assert gitfiles.ignored(repo, NAMES) == set(NAMES)
+    assert gitfiles.standing(repo, NAMES).ignored == set(NAMES)
     project.write(".git/info/exclude", "")
     assert set(git.dirty(repo, 30)) == set(NAMES)
     project.commit()
@@ -48,7 +48,7 @@ def test_the_index_and_a_commit_are_listed_under_any_name(project):
         project.write(name, "four")
     project.commit()
     for name in [*NAMES, "a\tb"]:
-        assert gitfiles.in_index(repo, [name]) == {name: True}
+        assert gitfiles.standing(repo, [name]).tracked == {name: True}
         [entry] = git.entries(repo, name)
         assert gitfiles.in_commit(repo, "HEAD", [name]) == {name: gitfiles.Blob(entry.blob, 4)}
 
@@ -62,4 +62,4 @@ def test_a_file_that_git_is_told_to_overlook_is_listed_as_such(project):
     project.git("update-index", "--assume-unchanged", "assumed", "both")
     project.git("update-index", "--skip-worktree", "skipped", "both")
     assert [entry.path for entry in git.entries(repo, *names) if entry.is_skipped] == ["both", "skipped"]
-    assert gitfiles.in_index(repo, names) == {"assumed": False, "both": False, "plain": True, "skipped": False}
+    assert gitfiles.standing(repo, names).tracked == {"assumed": False, "both": False, "plain": True, "skipped": False}

@@ -16,7 +16,7 @@ _CHEAP = {"dump", "load", "counts", "is_code", "split", "__init__", "<module>"}
 
 def kind_of_work(frame):
     parts = set(frame.f_globals.get("__name__", "").split("."))
-    if "subprocess" in parts:
+    if parts & {"subprocess", "processes"}:
         return "subprocess"
     if "briefing" in parts and "definitions" in parts:
         return "parse"
