@@ -15,7 +15,7 @@ from mcp import Client, StdioServerParameters
 from benchmarks import inputs, timing
 from benchmarks.postgres import Postgres
 from benchmarks.stress import query
-from benchmarks.timing import event, interleaved, run, table
+from benchmarks.timing import compared, event, interleaved, run, table
 from briefing import hook
 from briefing.git import repo as repos
 from briefing.store import agents, claims
@@ -142,25 +142,17 @@ def team(bench):
             "stop": stop,
         }
         rows = [
-            (name, *interleaved([partial(case, *side) for side in sides], bench.rounds // 2))
+            (name, *compared(partial(case, *sides[1]), partial(case, *sides[0]), bench.rounds // 2))
             for name, case in cases.items()
         ]
-        table(
-            "Hooks with a team server, ms",
-            ["", "Empty", "200 agents, a million rows", "Ratio"],
-            [(*row, f"{row[2] / row[1]:.2f}x") for row in rows],
-        )
+        table("Hooks with a team server, ms", ["", "200 agents, a million rows", "Empty", "Ratio"], rows)
 
         alone = bench.project(100, name="alone"), {}
         rows = [
-            (name, *interleaved([partial(cases[name], *side) for side in (alone, sides[1])], bench.rounds // 2))
+            (name, *compared(partial(cases[name], *sides[1]), partial(cases[name], *alone), bench.rounds // 2))
             for name in ("prompt", "stop")
         ]
-        table(
-            "Hooks that sync in the background, ms",
-            ["", "No server", "200 agents, a million rows", "Ratio"],
-            [(*row, f"{row[2] / row[1]:.2f}x") for row in rows],
-        )
+        table("Hooks that sync in the background, ms", ["", "200 agents, a million rows", "No server", "Ratio"], rows)
 
         def take(number):
             with server.connected(repo) as db, db:

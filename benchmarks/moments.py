@@ -8,13 +8,12 @@ Each command works in its own clone of a checkout, which is itself only read.
 import argparse
 import json
 import os
-import resource
 import shutil
-import statistics
 import subprocess
 import tempfile
 import time
 from pathlib import Path
+from subprocess import PIPE
 
 from benchmarks import timing
 from tests.background import wait_for_jobs
@@ -47,14 +46,15 @@ class Clone:
         self.git("add", path)
         self.git("commit", "--no-verify", "--message", "Add a line")
 
-    def hook(self, root, name, **fields):
-        """The milliseconds on the clock, and those on a processor, without the jobs that the hook leaves running."""
+    def timed(self, root, *events):
+        """In milliseconds. The jobs that hooks leave running are then waited for, or they would slow the next case."""
         time.sleep(SETTLE_SECONDS)
-        before = _processor_seconds()
-        seconds, _ = timing.run(self.command, root, timing.event(root, name, **fields))
-        spent = 1000 * seconds, 1000 * (_processor_seconds() - before)
+        seconds = sum(timing.run(self.command, root, event)[0] for event in events)
         wait_for_jobs(self.root / ".git/briefing")
-        return spent
+        return 1000 * seconds
+
+    def hook(self, root, name, **fields):
+        return self.timed(root, timing.event(root, name, **fields))
 
     def start(self):
         return self.hook(self.root, "SessionStart")
@@ -69,12 +69,8 @@ class Clone:
     def first_start_and_prompt(self):
         """With no pause between them, as when the prompt is an argument of the client."""
         shutil.rmtree(self.root / ".git/briefing")
-        before = _processor_seconds()
-        events = timing.event(self.root, "SessionStart"), timing.event(self.root, "UserPromptSubmit", prompt=PROMPT)
-        seconds = sum(timing.run(self.command, self.root, event)[0] for event in events)
-        spent = 1000 * seconds, 1000 * (_processor_seconds() - before)
-        wait_for_jobs(self.root / ".git/briefing")
-        return spent
+        start = timing.event(self.root, "SessionStart")
+        return self.timed(self.root, start, start | {"hook_event_name": "UserPromptSubmit", "prompt": PROMPT})
 
     def after_a_guide_changed(self):
         self.commit("MOMENTS.md")
@@ -106,6 +102,27 @@ class Clone:
         return spent
 
 
+def mcp_start(clone):
+    """Until it has listed its tools."""
+    greeting = {
+        "protocolVersion": "2025-06-18",
+        "capabilities": {},
+        "clientInfo": {"name": "benchmark", "version": "1"},
+    }
+    messages = [
+        {"id": 1, "method": "initialize", "params": greeting},
+        {"method": "notifications/initialized"},
+        {"id": 2, "method": "tools/list"},
+    ]
+    began = time.perf_counter()
+    with subprocess.Popen([clone.briefing, "mcp"], cwd=clone.root, stdin=PIPE, stdout=PIPE, text=True) as server:
+        for message in messages:
+            print(json.dumps({"jsonrpc": "2.0"} | message), file=server.stdin, flush=True)
+            if "id" in message:
+                assert "result" in json.loads(server.stdout.readline())
+        return 1000 * (time.perf_counter() - began)
+
+
 # In the order in which they follow each other in a round.
 MOMENTS = {
     "The first start and prompt, with no pause": Clone.first_start_and_prompt,
@@ -118,6 +135,7 @@ MOMENTS = {
     "A start after a commit of a new guide": Clone.after_a_new_guide,
     "A start in a new worktree": Clone.in_a_new_worktree,
     "A start after a record changed": Clone.after_a_record_changed,
+    "The MCP server's start": mcp_start,
 }
 
 
@@ -128,24 +146,13 @@ def _wired_start(briefing, root):
     return ["/bin/sh", "-c", settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]]
 
 
-def _processor_seconds():
-    usage = resource.getrusage(resource.RUSAGE_CHILDREN)
-    return usage.ru_utime + usage.ru_stime
-
-
-def _medians(times):
-    return [statistics.median(column) for column in zip(*times, strict=True)]
-
-
 def compare(ours, theirs, rounds):
     times = {(name, clone): [] for name in MOMENTS for clone in (ours, theirs)}
     for _ in range(rounds):
         for (name, clone), spent in times.items():
             spent.append(MOMENTS[name](clone))
     for name in MOMENTS:
-        our_clock, our_processor = _medians(times[name, ours])
-        their_clock, their_processor = _medians(times[name, theirs])
-        yield name, our_clock, their_clock, f"{our_clock / their_clock:.2f}x", f"{our_processor / their_processor:.2f}x"
+        yield name, *timing.summary(list(zip(times[name, ours], times[name, theirs], strict=True)))
 
 
 def main():
@@ -165,7 +172,7 @@ def main():
         for number, checkout in enumerate(arguments.checkouts):
             ours = Clone(briefing, checkout, folder / f"ours-{number}")
             theirs = Clone(arguments.other, checkout, folder / f"theirs-{number}")
-            headers = ["Moment", "Ours, ms", "Other, ms", "Ratio", "Ratio of processor time"]
+            headers = ["Moment", "Ours, ms", "Other, ms", "Ratio"]
             timing.table(checkout.resolve().name, headers, compare(ours, theirs, arguments.rounds))
 
 

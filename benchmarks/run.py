@@ -13,7 +13,8 @@ from pathlib import Path
 
 from benchmarks import in_client, inputs, long_run, timing
 from benchmarks.stress import shell
-from benchmarks.timing import event, in_shell, interleaved, run, table
+from benchmarks.timing import compared, event, in_shell, interleaved, run, table
+from tests.background import wait_for_jobs
 
 
 class Bench:
@@ -63,8 +64,10 @@ def start(bench):
             return run(command, root, event(root, "SessionStart"))[0]
 
         theirs = in_shell(guard, "inject", "--session-start")
-        a, b = interleaved([partial(once, hook), partial(once, theirs)], bench.rounds)
-        return installer, records, a, b, f"{a / b:.2f}x", timing.peak_megabytes(hook, root, event(root, "SessionStart"))
+        once(hook)
+        wait_for_jobs(root)
+        times = compared(partial(once, hook), partial(once, theirs), bench.rounds)
+        return installer, records, *times, timing.peak_megabytes(hook, root, event(root, "SessionStart"))
 
     table(
         "Session start, warm",
@@ -87,8 +90,7 @@ def edits(bench):
             + line
         )
         other = partial(timing.edit, theirs, in_shell(guard, "hook"), in_shell(guard, "hook", "--post-write"), env)
-        a, b = interleaved([partial(timing.edit, ours, hook, hook), other], bench.rounds)
-        return installer, events, a, b, f"{a / b:.2f}x"
+        return installer, events, *compared(partial(timing.edit, ours, hook, hook), other, bench.rounds)
 
     table(
         "Both hooks of an edit, with 100 records",
@@ -158,10 +160,10 @@ def preview(bench):
     root = bench.project(1000, name="preview")
     (root / "docs/adr/01001-record.md").write_text(inputs.record(1001))
     shell(root, "git add -A && git commit -qm more")
-    a, b = interleaved(
-        [partial(bench.command, root, "preview", "--base", "HEAD~"), partial(bench.cold, root, "inject")], 3, 0
+    times = compared(
+        partial(bench.command, root, "preview", "--base", "HEAD~"), partial(bench.cold, root, "inject"), 3, 0
     )
-    table("Preview of 1,000 records", ["preview --base, ms", "Cold inject, ms", "Ratio"], [(a, b, f"{a / b:.2f}x")])
+    table("Preview of 1,000 records", ["preview --base, ms", "Cold inject, ms", "Ratio"], [times])
 
 
 SECTIONS = {

@@ -53,10 +53,24 @@ def run(command, root, payload=None, env=None):
     return seconds, done.stdout
 
 
+def _in_turns(cases, rounds, warm_up):
+    return [[1000 * case() for case in cases] for _ in range(warm_up + rounds)][warm_up:]
+
+
 def interleaved(cases, rounds, warm_up=3):
     """The median milliseconds of each case, which is a function that returns seconds."""
-    times = [[case() for case in cases] for _ in range(warm_up + rounds)][warm_up:]
-    return [1000 * statistics.median(column) for column in zip(*times, strict=True)]
+    return [statistics.median(column) for column in zip(*_in_turns(cases, rounds, warm_up), strict=True)]
+
+
+def compared(case, other, rounds, warm_up=3):
+    """Both medians, and their ratio."""
+    return summary(_in_turns([case, other], rounds, warm_up))
+
+
+def summary(pairs):
+    """The ratio is the median of those of each round, since a shared machine's speed changes by the second."""
+    ratio = statistics.median(first / second for first, second in pairs)
+    return *(statistics.median(column) for column in zip(*pairs, strict=True)), f"{ratio:.2f}x"
 
 
 def event(root, name, session=None, **fields):
