@@ -1,4 +1,4 @@
-"""The benchmarks that keep something running: the MCP server, a month of work, and a team's server."""
+"""The benchmarks that keep something running: a month of work, and a team's server."""
 
 import json
 import os
@@ -9,51 +9,14 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from unittest.mock import patch
 
-from anyio.from_thread import start_blocking_portal
-from mcp import Client, StdioServerParameters
-
 from benchmarks import inputs, timing
 from benchmarks.postgres import Postgres
 from benchmarks.stress import query
-from benchmarks.timing import compared, event, interleaved, run, table
+from benchmarks.timing import compared, event, run, table
 from briefing import hook
 from briefing.git import repo as repos
 from briefing.store import agents, claims
 from briefing.store.team import push, server
-
-_FILE = {"filePath": "app.py"}
-_TOOLS = {
-    "propose_file_access": _FILE | {"intent": "x"},
-    "verify_file_lock": _FILE,
-    "guarded_write": _FILE | {"content": inputs.SOURCE},
-    "list_locks": {},
-    "release_file_access": _FILE,
-    "force_unlock": _FILE | {"reason": "x"},
-    "complete_job": {},
-    "update_shared_context": {"key": "k", "text": "x"},
-    "get_shared_context": {},
-    "get_briefing": {},
-    "search_decisions": {"query": "invoice"},
-    "get_decision": {"id": "7"},
-}
-
-
-def mcp_rows(bench, roots):
-    def column(root):
-        began = time.perf_counter()
-        parameters = StdioServerParameters(command=str(bench.briefing), args=["mcp"], cwd=root, env=dict(os.environ))
-        with start_blocking_portal() as portal, portal.wrap_async_context_manager(Client(parameters)) as client:
-
-            def call(name):
-                began = time.perf_counter()
-                assert not portal.call(client.call_tool, name, _TOOLS[name]).is_error
-                return time.perf_counter() - began
-
-            return [1000 * (time.perf_counter() - began), *interleaved([partial(call, name) for name in _TOOLS], 5, 1)]
-
-    return [
-        (f"MCP: {name}", *cells) for name, *cells in zip(["server start", *_TOOLS], *map(column, roots), strict=True)
-    ]
 
 
 def month(bench):

@@ -11,9 +11,9 @@ from functools import partial
 from itertools import product, starmap
 from pathlib import Path
 
-from benchmarks import in_client, inputs, long_run, timing
+from benchmarks import in_client, inputs, interfaces, long_run, timing
 from benchmarks.stress import shell
-from benchmarks.timing import compared, event, in_shell, interleaved, run, table
+from benchmarks.timing import compared, event, in_shell, run, table
 from tests.background import wait_for_jobs
 
 
@@ -99,63 +99,6 @@ def edits(bench):
     )
 
 
-def interfaces(bench):
-    roots = {
-        "10 records": bench.project(10),
-        "A million events": bench.project(10, events=1_000_000),
-        "50,000 files": bench.project(10, files=50_000),
-        "10,000 records": bench.project(10_000),
-        "3 MB log": bench.project(0, log_entries=1300),
-    }
-
-    def hook(name, **fields):
-        return lambda root: run(bench.hook, root, event(root, name, "editor", **fields))[0]
-
-    def command(*arguments):
-        return lambda root: bench.command(root, *arguments)
-
-    def after(change, root):
-        shell(root, change)
-        time.sleep(0.03)
-        return bench.start(root)
-
-    bash = {"tool_name": "Bash", "tool_input": {"command": "make"}}
-    warm = {
-        "hook: start": bench.start,
-        "hook: prompt": hook("UserPromptSubmit", prompt="Add a retry to the invoice export and run the tests"),
-        "hook: read": lambda root: timing.read(root, bench.hook),
-        "hook: edit, both": bench.edit,
-        "hook: shell, both": lambda root: hook("PreToolUse", **bash)(root) + hook("PostToolUse", **bash)(root),
-        "hook: stop": hook("Stop"),
-        "inject": command("inject"),
-        "inject --no-peers (click)": command("inject", "--no-peers"),
-        **{
-            text: command(*text.split())
-            for text in ("list", "list invoice", "show 7", "check", "status", "log", "diff app.py")
-        },
-        **{text: command(*text.split()) for text in ("list --for app.py", "log --told", "check --base HEAD")},
-        "claim": command("claim", "docs/", "--intent", "x"),
-        "release": command("release"),
-        "note": command("note", "plan"),
-        "doctor": command("doctor"),
-        "hook: start, after staging an edit": partial(after, "echo '#' >> app.py && git add app.py"),
-        "hook: start, after adding a record": partial(after, "echo '# New' > docs/adr/9$RANDOM$RANDOM-new.md"),
-    }
-    rows = [
-        (name, *interleaved([partial(case, root) for root in roots.values()], max(5, bench.rounds // 3), 2))
-        for name, case in warm.items()
-    ]
-    once = {"explain 7": ("explain", "7"), "new": ("new", "Keep one audit table", "--decision", "Never two.")}
-    rows += [(name, *(1000 * bench.command(root, *words) for root in roots.values())) for name, words in once.items()]
-    rows += long_run.mcp_rows(bench, roots.values())
-    rows += [("inject, cold", *(1000 * bench.cold(root, "inject") for root in roots.values()))]
-    table("Every interface, ms", ["", *roots], rows)
-    click, bare = interleaved(
-        [lambda p=p: run([bench.briefing.with_name("python"), "-c", p], ".")[0] for p in ("import click", "")], 9
-    )
-    print(f"\nAn empty interpreter takes {bare:.0f} ms, and importing click {click - bare:.0f} ms more.")
-
-
 def preview(bench):
     root = bench.project(1000, name="preview")
     (root / "docs/adr/01001-record.md").write_text(inputs.record(1001))
@@ -168,7 +111,7 @@ def preview(bench):
 
 SECTIONS = {
     section.__name__: section
-    for section in (start, edits, preview, interfaces, long_run.month, long_run.team, in_client.client)
+    for section in (start, edits, preview, interfaces.interfaces, long_run.month, long_run.team, in_client.client)
 }
 
 

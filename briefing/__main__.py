@@ -12,6 +12,7 @@ _MOST_DIGITS = 9
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # we make few cycles, and collecting took a quarter of a large read
     command, arguments = sys.argv[1:2], sys.argv[2:]
     asks_for_help = "--help" in arguments or "-h" in arguments
     if command == ["hook"] and not asks_for_help:
@@ -29,7 +30,6 @@ def main() -> None:
 
 
 def _hook(arguments: list[str]) -> None:
-    gc.set_threshold(50_000)  # a hook is over before collecting would pay
     output = ""
     bundle = _use_bundle()
     try:

@@ -10,7 +10,6 @@ from briefing.decisions.find.source import Commit
 from briefing.decisions.link import ids
 from briefing.decisions.link.node import Node
 from briefing.decisions.model import Finding
-from briefing.decisions.read.reader import Reader
 from briefing.decisions.read.vocabulary import Vocabulary
 from briefing.decisions.write.draft import Place
 from briefing.git import commands as git
@@ -21,11 +20,14 @@ Numbered = dict[tuple[str, str], list[Node]]  # by folder or log, and id
 
 
 def findings(repo: Repo, base: str, fork: str) -> list[Finding]:
+    tip = git.commit(repo, base)
+    if tip == fork:  # the base has gained nothing
+        return []
     settings = config.load(repo)
-    reader = Reader(Vocabulary(settings.vocabulary))
+    own = surveys.own(repo, settings)
+    here, reader = own.nodes, own.reader
     at_fork = catalog.survey(Commit(repo, fork), settings, reader).nodes
-    on_base = catalog.survey(Commit(repo, git.commit(repo, base)), settings, reader).nodes
-    here = surveys.own(repo, settings).nodes
+    on_base = catalog.survey(Commit(repo, tip), settings, reader).nodes
 
     found = []
     highest: dict[str, int] = {}

@@ -1,4 +1,4 @@
-"""What a fresh clone would tell a new session, now and at a base. It uses no store, no cache and no clock."""
+"""What a fresh clone would tell a new session, now and at a base. It writes nothing, and uses no store or clock."""
 
 from briefing.base import disk, memo
 from briefing.base.errors import BriefingError
@@ -8,11 +8,10 @@ from briefing.brief import lead, preview_code, preview_rules
 from briefing.brief import preview_report as report
 from briefing.brief.compose import Inputs, compose
 from briefing.brief.preview_changes import Snapshot
-from briefing.decisions import catalog
+from briefing.decisions import catalog, surveys
 from briefing.decisions.find.source import Commit, Source, WorkTree
 from briefing.decisions.model import Catalog
 from briefing.decisions.read.reader import Reader
-from briefing.decisions.read.vocabulary import Vocabulary
 from briefing.decisions.relate import history
 from briefing.git import changes, config
 from briefing.git import commands as git
@@ -61,8 +60,10 @@ class _Snapshots:
         return self._take(source, commit, _settings(source))
 
     def _take(self, source: Source, commit: str, settings: config.Settings) -> Snapshot:
-        reader = self.readers.setdefault(repr(settings.vocabulary), Reader(Vocabulary(settings.vocabulary)))
-        survey = catalog.survey(source, settings, reader)
+        vocabulary = repr(settings.vocabulary)
+        if vocabulary not in self.readers:
+            self.readers[vocabulary] = surveys.recalling_reader(self.repo, settings)
+        survey = catalog.survey(source, settings, self.readers[vocabulary])
         found = catalog.of_survey(survey, catalog.tree_of(survey))
         cap = self.max_chars or settings.max_chars
         inputs = Inputs(found, cited=_cited(self.repo, commit, found))

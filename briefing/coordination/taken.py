@@ -20,6 +20,7 @@ from briefing.git import commands as git
 from briefing.git.repo import Repo
 
 _LEAP = 100  # a name that is further ahead may be 2027-roadmap.md, so only a record's counts
+_RUN = re.compile(rb"\d[\d-]*")
 _DAY = re.compile(rb"\d{4}-\d\d-\d\d(?!\d)")
 _DIGITS = re.compile(rb"(?=(\d{1,8}-\d{1,6}))|(\d{1,14})")  # DEC-2027-001 is number 2027001
 
@@ -50,10 +51,9 @@ def record_in(path: str, data: bytes, words: Vocabulary) -> Record | None:
 
 def _parsed(path: str, data: bytes, is_log: bool, words: Vocabulary) -> list[Record]:
     try:
-        rows, _, _ = Reader(words).parse_bytes(path, data, is_log)
+        return Reader(words).read(path, data, is_log).records
     except ValueError:
         return []
-    return [Record(*row) for row in rows]
 
 
 class Taken:
@@ -130,7 +130,7 @@ class Taken:
         seen: set[bytes] = set()
         for copy, data in self.contents(self.copies):
             lines = set(data.replace(b"\0", b"").splitlines())  # without its zero bytes, UTF-16 reads as ASCII
-            if any(number > highest for line in lines - seen for number in _numbers_in(line)):
+            if any(number > highest for number in _numbers_in(b"\n".join(lines - seen))):
                 entries = _parsed(copy.path, data, True, self.words)
                 highest = max([highest, *(entry.number or 0 for entry in entries)])
                 seen |= lines
@@ -143,8 +143,9 @@ def is_shelf(folder: str, words: Vocabulary) -> bool:
     return bool(words.status_named(name)) or name in words.words("archives")
 
 
-def _numbers_in(line: bytes) -> list[int]:
-    return [int((joined or plain).replace(b"-", b"")) for joined, plain in _DIGITS.findall(_DAY.sub(b"", line))]
+def _numbers_in(text: bytes) -> list[int]:
+    runs = b" ".join(_RUN.findall(text))  # which the slower expressions below then have to themselves
+    return [int((joined or plain).replace(b"-", b"")) for joined, plain in _DIGITS.findall(_DAY.sub(b"", runs))]
 
 
 def _listed(root: str, folder: str, depth: int) -> Iterator[str]:

@@ -32,7 +32,7 @@ def survey(source: Source, settings: config.Settings, reader: Reader) -> Survey:
     findings += lineage.link(nodes)
     findings += lint.findings(nodes)
     return Survey(
-        nodes, findings, places, found.doubtful, found.verdicts, found.parts_left_out, source, settings, trees
+        nodes, findings, places, found.doubtful, found.verdicts, found.parts_left_out, source, settings, trees, reader
     )
 
 

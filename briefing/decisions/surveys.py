@@ -66,12 +66,24 @@ def remembering_reader(repo: Repo, settings: config.Settings, watch: memo.Watch,
     code = code_files()
     for path in code:
         watch.add(path)
-    owner = repr((_stamps(code), settings.vocabulary, apart))
+    owner = _owner(code, settings, apart)
     return Reader(
         _vocabulary(repo, settings, code),
         memo.load(repo, "parsed", owner),
         lambda results: memo.save(repo, "parsed", owner, results),
     )
+
+
+def recalling_reader(repo: Repo, settings: config.Settings) -> Reader:
+    """One that uses what another has kept, and writes nothing."""
+    from briefing.decisions.read.reader import Reader
+    from briefing.decisions.read.vocabulary import Vocabulary
+
+    return Reader(Vocabulary(settings.vocabulary), memo.load(repo, "parsed", _owner(code_files(), settings)))
+
+
+def _owner(code: list[str], settings: config.Settings, apart: str = "") -> str:
+    return repr((_stamps(code), settings.vocabulary, apart))
 
 
 def sniffer(repo: Repo, settings: config.Settings) -> Sniff:

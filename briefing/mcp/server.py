@@ -1,5 +1,6 @@
 """The server: the few methods of MCP that tools need. The SDK takes most of a second to load."""
 
+import gc
 import os
 import sys
 
@@ -26,6 +27,7 @@ _EMPTY_ANSWERS: dict[str, Json] = {
 
 def serve(hooks_only: bool) -> None:
     os.environ.setdefault(SERVER_PID, str(os.getpid()))
+    gc.set_threshold(10_000)  # sooner than in a command, so that memory stays level
     if hooks_only:
         pool.keep_connections()
     server = Server(hooks_only)

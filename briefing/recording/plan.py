@@ -79,6 +79,10 @@ class Plan:
         self.survey = catalog.survey(self._tree, self._settings, self._reader)
         self.nodes = keyed(self.survey)
 
+    def remember(self) -> None:
+        """Once the changes are on disk, so that the next hook need not parse them."""
+        self._reader.remember(is_done=True)
+
     def key_of(self, node: Node) -> Key:
         return next(key for key, other in self.nodes.items() if other is node)
 

@@ -158,4 +158,5 @@ def _finish(session: Session, plan: Plan, key: Key, status: "Status", old_keys: 
     proof.has_status(plan.node(key), status)
     proof.nothing_else_changes(plan, meant)
     saving.save(session, list(plan.changes.values()), tool)
+    plan.remember()
     return Outcome(plan.node(key), [plan.node(old_key) for old_key in retired], list(plan.changes))

@@ -115,3 +115,14 @@ def test_whatever_git_comes_to_track_a_cached_catalog_equals_a_fresh_one(tmp_pat
             file.unlink()
         project.git("add", "-A")
         assert _settled_load(project) == _fresh_load(project, folder / str(number))
+
+
+def test_the_kept_parses_do_not_grow_with_each_edit_of_a_log(project):
+    entries = "".join(f"## D-{number}: Rule {number}\n\nWe will keep table {number}.\n\n" for number in range(1, 200))
+    sizes = []
+    for edit in range(12):
+        project.write("DECISIONS.md", f"# Decisions\n\n{entries}## D-200: Last\n\nWe will try {edit} times.\n")
+        _settled_load(project)
+        [kept] = (project.root / ".git/briefing/cache").glob("parsed-*")
+        sizes.append(kept.stat().st_size)
+    assert sizes[-1] < 1.05 * sizes[5]

@@ -14,7 +14,6 @@ from briefing.decisions.link.node import Node
 from briefing.decisions.model import Finding
 from briefing.decisions.read.left_out import LeftOut
 from briefing.decisions.read.reader import Reader
-from briefing.decisions.read.record import Record
 from briefing.decisions.read.vocabulary import Vocabulary
 from briefing.git import commands as git
 from briefing.git import config, submodules
@@ -139,11 +138,10 @@ def titles_in(path: str, text: str, is_log: bool, settings: config.Settings) -> 
     if not text or not names.is_document(path) or names.is_aside(path, words):
         return []
     try:
-        rows, _, _ = Reader(words).parse_bytes(path, text.encode(), is_log)
+        records = Reader(words).read(path, text.encode(), is_log).records
     except ValueError:
         return []
     folder = posixpath.dirname(path)
-    records = [Record(*row) for row in rows]
     records = [
         record for record in records if evidence.judge(record, path, folder, Trust.CONVENTIONAL, words).is_record
     ]

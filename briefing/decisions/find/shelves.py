@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import posixpath
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from briefing.base.text import one_line
@@ -16,7 +17,7 @@ if TYPE_CHECKING:
 
 def apply(node: Node, folder: str, words: Vocabulary) -> list[Finding]:
     """Gives a record with no status that of its shelf, and warns of one whose status says otherwise."""
-    name, status = _shelf(node, folder, words)
+    name, status = _shelf(node.home, folder, words)
     if not status:
         return []
     if status != "unknown" and node.home.endswith("/" + name):
@@ -35,9 +36,10 @@ def apply(node: Node, folder: str, words: Vocabulary) -> list[Finding]:
     ]
 
 
-def _shelf(node: Node, folder: str, words: Vocabulary) -> tuple[str, Status | None]:
+@lru_cache(4)  # records come folder by folder
+def _shelf(home: str, folder: str, words: Vocabulary) -> tuple[str, Status | None]:
     """The innermost shelf. What is in an archive may or may not still hold."""
-    subfolders = node.home[len(folder) :].split("/")
+    subfolders = home[len(folder) :].split("/")
     for name in reversed([posixpath.basename(folder), *subfolders]):
         folded = words.without("folders", fold_name(name))  # as in adr-archive/
         if status := words.status_named(folded):

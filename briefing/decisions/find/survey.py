@@ -12,6 +12,7 @@ from briefing.decisions.find.verdict import Verdict
 from briefing.decisions.link.node import Node
 from briefing.decisions.model import Finding
 from briefing.decisions.read.left_out import LeftOut
+from briefing.decisions.read.reader import Reader
 from briefing.git.config import Settings
 
 
@@ -26,6 +27,7 @@ class Survey:
     source: Source
     settings: Settings
     trees: Trees
+    reader: Reader
 
     def verdict(self, path: str) -> Verdict:
         """Answers for any path, given from the top of the repository."""
@@ -43,7 +45,8 @@ class Survey:
             return self._on_unread_document(real)
         if any(self.source.walk(real, 0)) or any(other.startswith(real + "/") for other in self.source.tracked):
             return self._on_folder(real)
-        return verdict.left_out("It is not Markdown, reStructuredText or AsciiDoc.", verdict.NAME_LOG)
+        remedy = "If it is code, `briefing list --for PATH` gives the decisions that bear on it."
+        return verdict.left_out("It is not Markdown, reStructuredText or AsciiDoc.", f"{remedy} {verdict.NAME_LOG}")
 
     def _on_folder(self, folder: str) -> Verdict:
         inside = [node for node in self.nodes if not folder or node.path.startswith(folder + "/")]

@@ -6,7 +6,6 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import pairwise
-from typing import NamedTuple
 
 from briefing.base import text
 from briefing.decisions.read import fields, forbid, markup, titles
@@ -16,18 +15,12 @@ from briefing.decisions.read.left_out import LeftOut, Reason
 from briefing.decisions.read.log import bundle, split
 from briefing.decisions.read.log.entry import Entry
 from briefing.decisions.read.outline import Block, Outline
-from briefing.decisions.read.record import Record
+from briefing.decisions.read.record import Reading, Record
 from briefing.decisions.read.vocabulary import Role, Vocabulary, fold
 
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")  # left by pasting from a terminal
 _COMMA_OUTSIDE_BRACES = re.compile(r",\s*(?![^{]*})")
 _MOST_PATTERNS = 100
-
-
-class Reading(NamedTuple):
-    records: list[Record]
-    faults: list[tuple[int, str]]  # the line and message of each in the front matter
-    left_out: list[LeftOut]
 
 
 def read(path: str, data: bytes, is_log: bool, words: Vocabulary) -> Reading:

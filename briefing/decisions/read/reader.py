@@ -1,6 +1,7 @@
 """Reads each file at most once, whichever worktree or commit it turns up in."""
 
 import time
+from collections import Counter
 from collections.abc import Callable, Iterator
 from importlib import import_module
 from typing import Any, Protocol
@@ -9,6 +10,7 @@ from briefing.base import disk
 from briefing.decisions import cores
 from briefing.decisions.read import sniff
 from briefing.decisions.read.left_out import LeftOut
+from briefing.decisions.read.record import Reading, Record
 from briefing.decisions.read.vocabulary import Vocabulary
 
 # The rows of a file's records, the (line, message) of each fault in its front matter, and what gave no record.
@@ -16,6 +18,7 @@ Parsed = tuple[list[tuple[Any, ...]], list[tuple[int, str]], list[LeftOut]]
 _SNIFF_BATCH = 200  # documents
 _SNIFF_WORK = 1000  # the bytes that could be parsed in the time of one sniff
 _SAVE_SECONDS = 5
+_OTHER_VERSIONS = 3
 _AHEAD_BYTES = 4_000_000  # at a time, which bounds the memory, and what a timeout loses
 
 
@@ -33,6 +36,10 @@ class Files(Protocol):
         """Git's copy of tracked files, as far as it can be had."""
 
     def read(self, path: str) -> bytes: ...
+
+
+def _is_of_a_parse(key: object) -> bool:
+    return isinstance(key, tuple) and isinstance(key[1], bool)
 
 
 class Reader:
@@ -61,8 +68,22 @@ class Reader:
         if is_done and is_mostly_unused:
             self._save(self.used)
         else:
-            self._save(self.known | self.used)
+            self._save(self._unused() | self.used)
         self._saved_at = time.monotonic()
+
+    def _unused(self) -> dict[Any, Any]:
+        """The last used come last. Only a few parses of one file stay, since a log's would add up with each entry."""
+        versions: Counter[str] = Counter()
+        kept = []
+        for key in reversed(self.known):
+            if key in self.used:
+                continue
+            if _is_of_a_parse(key):
+                versions[key[0]] += 1
+                if versions[key[0]] > _OTHER_VERSIONS:
+                    continue
+            kept.append(key)
+        return {key: self.known[key] for key in reversed(kept)}
 
     def _recall(self, key: object) -> Any:
         if key in self.known:
@@ -75,12 +96,21 @@ class Reader:
         if unchanged := self._recall_unchanged(path, identity, is_log):
             return unchanged
         data = source.read(path)
-        digest = disk.digest(data)
-        parsed: Parsed = self._recall((path, is_log, digest)) or self.parse_bytes(path, data, is_log)
-        self.used[path, is_log, digest] = parsed
+        parsed = self._parse_once(path, data, is_log)
         if identity:
-            self.used[path, identity] = digest
+            self.used[path, identity] = disk.digest(data)
         self.remember()
+        return parsed
+
+    def read(self, path: str, data: bytes, is_log: bool) -> Reading:
+        """For a text that need not be on disk. Raises ValueError if it cannot be read."""
+        rows, faults, left_out = self._parse_once(path, data, is_log)
+        return Reading([Record(*row) for row in rows], faults, left_out)
+
+    def _parse_once(self, path: str, data: bytes, is_log: bool) -> Parsed:
+        key = path, is_log, disk.digest(data)
+        parsed: Parsed = self._recall(key) or self._parse_bytes(path, data, is_log)
+        self.used[key] = parsed
         return parsed
 
     def parse_ahead(self, source: Files, files: list[tuple[str, bool]]) -> None:
@@ -111,7 +141,7 @@ class Reader:
 
     def _parse_together(self, batch: list[tuple[str, bytes, bool]]) -> bool:
         import_module("briefing.decisions.read.document")  # once, not in each process
-        results = cores.ahead(lambda job: self.parse_bytes(*job), batch, [len(data) for _, data, _ in batch])
+        results = cores.ahead(lambda job: self._parse_bytes(*job), batch, [len(data) for _, data, _ in batch])
         for position, parsed in results.items():
             path, data, is_log = batch[position]
             self.used[path, is_log, disk.digest(data)] = parsed
@@ -126,7 +156,7 @@ class Reader:
         parsed: Parsed | None = self._recall((path, is_log, digest))
         return parsed
 
-    def parse_bytes(self, path: str, data: bytes, is_log: bool) -> Parsed:
+    def _parse_bytes(self, path: str, data: bytes, is_log: bool) -> Parsed:
         # The parsers are slow to import, and a catalog is mostly rebuilt with every parse remembered.
         from briefing.decisions.read import document
 

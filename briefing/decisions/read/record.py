@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from briefing.base.value import Value
 
@@ -11,6 +11,7 @@ if TYPE_CHECKING:
 
     from briefing.decisions.model import Status
     from briefing.decisions.read import relations, status_rank
+    from briefing.decisions.read.left_out import LeftOut
     from briefing.decisions.read.outline import StatusSource
 
 
@@ -41,3 +42,11 @@ class Record(Value):
     gist_line: int = 0  # 0 if there is no gist
     body: bytes = b""  # its blocks, for `passages`
     forbids: Sequence[tuple[Any, ...]] = ()  # each a `forbid.Written`, as `marshal` can store it
+
+
+class Reading(NamedTuple):
+    """All that one file gave."""
+
+    records: list[Record]
+    faults: list[tuple[int, str]]  # the line and message of each in the front matter
+    left_out: list[LeftOut]

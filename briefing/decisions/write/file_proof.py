@@ -4,7 +4,7 @@ from briefing.decisions.find import discover, evidence, names
 from briefing.decisions.find.survey import Survey
 from briefing.decisions.link import lineage
 from briefing.decisions.link.node import Node
-from briefing.decisions.read import document, fields
+from briefing.decisions.read import fields
 from briefing.decisions.read.fields import Record
 from briefing.decisions.read.vocabulary import fold
 from briefing.decisions.relate import governs
@@ -16,7 +16,7 @@ from briefing.git.repo import ancestors
 def fault(survey: Survey, place: Place, draft: Draft, path: str, data: bytes) -> str:
     """How the reading differs from the draft, or nothing."""
     words = survey.trees.words
-    records, faults, _ = document.read(path, data, False, words)
+    records, faults, _ = survey.reader.read(path, data, is_log=False)
     if len(records) != 1 or faults or names.is_aside(path, words):
         return "it would not be read as one record"
     record = records[0]

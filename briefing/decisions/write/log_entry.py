@@ -41,7 +41,7 @@ def compose(survey: Survey, place: Place, draft: Draft, number: int, data: bytes
     second_best = None
     fault = "its entries have a shape that cannot be followed"
     try:
-        log = Log(place.path, data, survey.trees.words)
+        log = Log(place.path, data, survey.reader)
         writer = _Writer(log, draft, number, status_words.word_for(survey, place.nodes, draft.status))
         for position, entry in chain(writer.ways(), replace(writer, cites_by_title=True).ways()):
             lines = position.before + forbid.with_block(entry, draft) + position.after

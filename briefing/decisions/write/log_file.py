@@ -5,11 +5,11 @@ import re
 
 from briefing.base import text
 from briefing.decisions.model import MARKUPS
-from briefing.decisions.read import document, markup
+from briefing.decisions.read import markup
 from briefing.decisions.read.fields import Record
 from briefing.decisions.read.labels import with_roles
 from briefing.decisions.read.outline import Block
-from briefing.decisions.read.vocabulary import Vocabulary
+from briefing.decisions.read.reader import Reader
 from briefing.decisions.write import status_file
 
 RULE = re.compile(r" {0,3}([-*_=~^'#+])(?: ?\1){2,}\s*")
@@ -18,10 +18,11 @@ RULE = re.compile(r" {0,3}([-*_=~^'#+])(?: ?\1){2,}\s*")
 class Log:
     """Lines are counted from 0 here, and from 1 in blocks and records."""
 
-    def __init__(self, path: str, data: bytes, words: Vocabulary) -> None:
+    def __init__(self, path: str, data: bytes, reader: Reader) -> None:
         self.path = path
         self.data = data
-        self.words = words
+        self.words = reader.words
+        self._reader = reader
         self.markup = MARKUPS.get(posixpath.splitext(path)[1].lower(), "markdown")
         self.lines = text.decode(data).split("\n")
         self.blocks = self.blocks_in(self.lines)
@@ -31,7 +32,7 @@ class Log:
         return with_roles(markup.outline(self.path, "\n".join(lines)).blocks, self.words)
 
     def records_in(self, data: bytes) -> list[Record]:
-        return document.read(self.path, data, True, self.words).records
+        return self._reader.read(self.path, data, is_log=True).records
 
     def blocks_of(self, record: Record) -> list[Block]:
         return [block for block in self.blocks if record.line <= block.line <= record.end_line]

@@ -7,7 +7,6 @@ from briefing.decisions.find.survey import Survey
 from briefing.decisions.link.node import Node
 from briefing.decisions.link.targets import Index
 from briefing.decisions.model import DEAD
-from briefing.decisions.read import document
 from briefing.decisions.read.fields import Record
 from briefing.decisions.write.status_file import File
 from briefing.decisions.write.status_successor import Successor
@@ -24,7 +23,7 @@ class Proof:
         self.status = status
         self.successor = successor
         self.is_log = node.path in survey.places.logs and bool(node.record.end_line)
-        self.before = document.read(node.path, data, self.is_log, survey.trees.words)
+        self.before = survey.reader.read(node.path, data, self.is_log)
         self.position = self._position()
         self.old = self.before.records[self.position]
 
@@ -41,8 +40,8 @@ class Proof:
     def read(self, file: File) -> Record | None:
         """The record, if all but its status and title, and all other entries, are as before."""
         try:
-            after = document.read(self.node.path, file.data(), self.is_log, self.survey.trees.words)
-        except UnicodeError:
+            after = self.survey.reader.read(self.node.path, file.data(), self.is_log)
+        except ValueError:
             return None
         if len(after.records) != len(self.before.records) or len(after.faults) > len(self.before.faults):
             return None
