@@ -12,7 +12,7 @@ from briefing.store.db import Database
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from collections.abc import Sequence
+    from collections.abc import Iterable, Iterator, Sequence
     from typing import Literal
 
     from briefing.brief.open_files import FileChange
@@ -76,32 +76,47 @@ def all_work(
     """Each piece of work, and the paths that were changed. Past the `most` that are open, one file shows the state."""
     held = claims.active(db)
     holders = dict.fromkeys(claim.agent for claim in held)
-    known = {id: agents.get(db, id) for id in holders}
-    known |= {agent.id: agent for agent in agents.writers_since(db, since, _MOST_WRITERS)}
+    known = _holders_and_writers(db, holders, since)
     if not known:
         return [], []
     from briefing.brief import pieces  # only now, since a start with no peers need not load what compares their work
     from briefing.store import work
 
     share = max(2, min(MOST_FILES, ALL_FILES // len(known)))
-    done = [(agent, work.of_agent(db, agent.id, since, _LOOKED_AT * share)) for agent in known.values()]
-    own = {agent.id for agent in known.values() if reader in (agent.id, agent.parent)}
+    done = [(agent, work.of_agent(db, agent.id, since, _LOOKED_AT * share)) for agent in known]
+    own = {agent.id for agent in known if reader in (agent.id, agent.parent)}
     peers = []
-    for whole in pieces.gather(db, repo, done, set(holders)):
-        piece = whole.of_only([agent for agent in whole.agents if agent.id not in own])
-        if not piece.agents:
-            continue
-        own_paths = {item.path for item in whole.records if item.agent in own}
+    for piece, own_paths in _of_others(pieces.gather(db, repo, done, set(holders)), own):
         peer = _peer(db, repo, piece, held, own_paths, share if most > 0 else 1)
         if peer.files:
             most -= 1
-            may_have_older = len(piece.agents) == 1 and len(piece.records) == _LOOKED_AT * share
-            if may_have_older and peer.state == "in progress":
-                older = work.count_before(db, piece.records[-1], since, MOST_COUNTED)
-                peer.more_files = max(peer.more_files, len(piece.records) - len(peer.files) + older)
+            _count_older_files(db, piece, peer, since, _LOOKED_AT * share)
         peers.append(peer)
     peers.sort(key=_order)
     return peers, [item.path for _, records in done[:MOST_PEERS] for item in records]
+
+
+def _holders_and_writers(db: Database, holders: Iterable[str], since: float) -> list[Agent]:
+    known = {id: agents.get(db, id) for id in holders}
+    known |= {agent.id: agent for agent in agents.writers_since(db, since, _MOST_WRITERS)}
+    return list(known.values())
+
+
+def _of_others(pieces: Iterable[Piece], own: set[str]) -> Iterator[tuple[Piece, set[str]]]:
+    """Each piece without the reader's part in it, and the paths of that part."""
+    for whole in pieces:
+        piece = whole.of_only([agent for agent in whole.agents if agent.id not in own])
+        if piece.agents:
+            yield piece, {item.path for item in whole.records if item.agent in own}
+
+
+def _count_older_files(db: Database, piece: Piece, peer: Peer, since: float, looked_at: int) -> None:
+    from briefing.store import work
+
+    may_have_older = len(piece.agents) == 1 and len(piece.records) == looked_at
+    if may_have_older and peer.state == "in progress":
+        older = work.count_before(db, piece.records[-1], since, MOST_COUNTED)
+        peer.more_files = max(peer.more_files, len(piece.records) - len(peer.files) + older)
 
 
 def _order(peer: Peer) -> tuple[bool, int]:
@@ -146,15 +161,13 @@ def _add_files(db: Database, repo: Repo, piece: Piece, peer: Peer, own_paths: se
 
 
 def _state(piece: Piece, peer: Peer, is_uncommitted: bool) -> State:
-    has_teammates_work = peer.agent.machine and peer.files and all(file.is_here for file in peer.files)
-    if has_teammates_work and not peer.more_files:
+    if _has_all_of_a_teammates_work(peer):
         return "merged"
     if is_uncommitted:
         return "in progress"
     if peer.files:
         return "committed and not merged"
-    last_edit = max((item.at for item in piece.records), default=0)
-    if any(claim.acquired > last_edit for claim in peer.claims):
+    if _has_claimed_since_editing(piece, peer):
         return "in progress"
     if _is_merged(piece):
         return "merged"
@@ -164,6 +177,17 @@ def _state(piece: Piece, peer: Peer, is_uncommitted: bool) -> State:
     if peer.outcome and has_place and not piece.records:
         return "finished"
     return "abandoned"
+
+
+def _has_all_of_a_teammates_work(peer: Peer) -> bool:
+    if not peer.agent.machine or not peer.files or peer.more_files:
+        return False
+    return all(file.is_here for file in peer.files)
+
+
+def _has_claimed_since_editing(piece: Piece, peer: Peer) -> bool:
+    last_edit = max((item.at for item in piece.records), default=0)
+    return any(claim.acquired > last_edit for claim in peer.claims)
 
 
 def _is_merged(piece: Piece) -> bool:

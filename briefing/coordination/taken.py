@@ -3,7 +3,7 @@
 import os
 import posixpath
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import NamedTuple
 
@@ -113,16 +113,16 @@ class Taken:
         highest = max((node.record.number or 0 for node in nodes), default=0)
         known = {node.path for node in nodes}
         others = [copy for copy in self.copies if copy.path not in known]
-        named = {path: name_of(path, self.words).number for path in {copy.path for copy in others}}
-        for number in sorted(filter(None, named.values())):
-            if number <= highest + _LEAP:
-                highest = max(highest, number)
-        in_doubt = [copy for copy in others if not 0 < (named[copy.path] or 0) <= highest]
-        for path, data in {(copy.path, data) for copy, data in self.contents(in_doubt)}:
+        named = {path: name_of(path, self.words).number or 0 for path in {copy.path for copy in others}}
+        highest = _highest_without_a_leap(highest, named.values())
+        in_doubt = [copy for copy in others if not 0 < named[copy.path] <= highest]
+        return max([highest, *self._numbers_of_records(in_doubt)])
+
+    def _numbers_of_records(self, copies: list[Copy]) -> Iterator[int]:
+        for path, data in {(copy.path, data) for copy, data in self.contents(copies)}:
             record = record_in(path, data, self.words)
             if record and not names.may_be_template(path, self.words):  # as 9999-template.md
-                highest = max(highest, record.number or 0)
-        return highest
+                yield record.number or 0
 
     def _highest_in_log(self) -> int:
         """Hundreds of versions take too long to parse, and only a new line with a higher number can matter."""
@@ -135,6 +135,13 @@ class Taken:
                 highest = max([highest, *(entry.number or 0 for entry in entries)])
                 seen |= lines
         return highest
+
+
+def _highest_without_a_leap(highest: int, numbers: Iterable[int]) -> int:
+    for number in sorted(numbers):
+        if number <= highest + _LEAP:
+            highest = max(highest, number)
+    return highest
 
 
 def is_shelf(folder: str, words: Vocabulary) -> bool:

@@ -78,7 +78,7 @@ def _ask_git(
     db: Database, repo: Repo, branch: str, checkout: Repo | None, records: list[Work], watch: memo.Watch
 ) -> BranchState | None:
     from briefing.git import commands as git
-    from briefing.git import landing, log, trunk
+    from briefing.git import trunk
     from briefing.store.branch_survey import Survey
 
     trunk_names = [tip.name for tip in trunk.tips(repo)]
@@ -88,41 +88,35 @@ def _ask_git(
     targets = [tip.commit for tip in trunk.tips(repo)] or [own]
     if not targets[0]:
         return None
-    ref = tip = ""
-    if branch:
-        ref, tip = landing.branch_ref(repo, branch)
-    elif checkout:
-        tip = git.commit(checkout, "HEAD")
+    ref, tip = _ref_and_tip(repo, branch, checkout)
     if ref:
         watch.add(os.path.join(repo.common_dir, ref))
     stands_in_for_trunk = not trunk_names and tip == own
     is_trunk = branch in trunk_names or stands_in_for_trunk
 
     survey = Survey(db, repo, targets, records)
-    if tip:
-        survey.of_tip(tip)
-    if not survey.changed:
-        survey.of_records()
-    if not is_trunk:
-        survey.recall(branch, tip)
-        shows_no_work = not survey.changed and not survey.landed
-        if ref and shows_no_work and landing.was_committed_to(repo, ref):
-            survey.landed = tip
-    subjects = survey.subjects
-    if survey.landed and not subjects and not is_trunk:
-        message = log.messages(repo, [survey.landed])[survey.landed]
-        subjects = [message.partition("\n")[0]]
     if is_trunk:
-        carriers = [tip]
-    elif survey.changed:
-        carriers = [survey.landed, tip]
+        survey.of_work(tip)
+        is_here = survey.reaches(own, [tip])
     else:
-        carriers = [survey.landed]
-    is_here = bool(own) and any(landing.contains(repo, [own], commit) for commit in carriers)
+        survey.of_branch(branch, ref, tip)
+        is_here = survey.reaches(own, survey.carriers(tip))
     examined = [item.seq for item in records]
     return BranchState(
-        tip, is_trunk, survey.changed, survey.files, survey.committed, subjects, survey.landed, is_here, examined
+        tip, is_trunk, survey.changed, survey.files, survey.committed, survey.subjects, survey.landed, is_here, examined
     )
+
+
+def _ref_and_tip(repo: Repo, branch: str, checkout: Repo | None) -> tuple[str, str]:
+    """A detached HEAD has no ref, and a branch that is gone has neither."""
+    from briefing.git import commands as git
+    from briefing.git import landing
+
+    if branch:
+        return landing.branch_ref(repo, branch)
+    if checkout:
+        return "", git.commit(checkout, "HEAD")
+    return "", ""
 
 
 def _watch_refs(repo: Repo, names: list[str], watch: memo.Watch) -> None:

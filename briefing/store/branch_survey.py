@@ -47,6 +47,32 @@ class Survey:
         self.subjects: list[str] = []
         self.landed = ""
 
+    def of_work(self, tip: str) -> None:
+        if tip:
+            self.of_tip(tip)
+        if not self.changed:
+            self.of_records()
+
+    def of_branch(self, branch: str, ref: str, tip: str) -> None:
+        """For work beside the default branch, which may have landed there."""
+        self.of_work(tip)
+        self.recall(branch, tip)
+        shows_no_work = not self.changed and not self.landed
+        if ref and shows_no_work and landing.was_committed_to(self.repo, ref):
+            self.landed = tip
+        if self.landed and not self.subjects:
+            message = log.messages(self.repo, [self.landed])[self.landed]
+            self.subjects = [message.partition("\n")[0]]
+
+    def carriers(self, tip: str) -> list[str]:
+        """The commits that have a branch's work."""
+        if self.changed:
+            return [self.landed, tip]
+        return [self.landed]
+
+    def reaches(self, head: str, commits: list[str]) -> bool:
+        return bool(head) and any(landing.contains(self.repo, [head], commit) for commit in commits)
+
     def of_tip(self, tip: str) -> None:
         base = landing.merge_base(self.repo, tip, self.trunk) or tip
         before, after = landing.net_change(self.repo, base, tip)

@@ -31,13 +31,16 @@ class _Reading:
         unwrapped = _NEW_STATEMENT.sub(". ", text) if place == "status" else text
         return references.claims(unwrapped.replace("\n", " "), place, self.words, self.own_id)
 
+    def firm(self, text: str, place: Place, line: int) -> list[Relation]:
+        return [_relation(claim, line, is_firm=True) for claim in self.claims(text, place)]
+
 
 def of_record(
     name: Name, blocks: list[Block], status: list[str], status_line: int, words: Vocabulary
 ) -> list[Relation]:
     """`status` holds the lines that state the record's status."""
     reading = _Reading(name.id, words)
-    found = [_firm(claim, status_line) for claim in reading.claims(name.title, "choice")]
+    found = reading.firm(name.title, "choice", status_line)
     unread = [line for line in dict.fromkeys([*status, name.status]) if line]
     heading = None
     for at, block in enumerate(blocks):
@@ -48,12 +51,12 @@ def of_record(
         elif block.kind == "table":
             found += _of_section(_in_table(block, reading), block, heading, words)
         elif _holds_status(block, status):
-            found += [_firm(claim, block.line) for claim in reading.claims(block.text, "status")]
+            found += reading.firm(block.text, "status", block.line)
             unread = [line for line in unread if line.partition("\n")[0] not in block.text]
         else:
             found += _of_section(_in_prose(block, heading, reading), block, heading, words)
     for line in unread:
-        found += [_firm(claim, status_line) for claim in reading.claims(line, "status")]
+        found += reading.firm(line, "status", status_line)
     return list(dict.fromkeys(relation for relation in found if not _is_blank(relation[2], words)))
 
 
@@ -71,10 +74,6 @@ def with_successor(found: list[Relation], status: str, line: int, words: Vocabul
 def _holds_status(block: Block, status: list[str]) -> bool:
     first_line = block.text.partition("\n")[0]
     return bool(first_line) and any(line.startswith(first_line) for line in status)
-
-
-def _firm(claim: Claim, line: int) -> Relation:
-    return _relation(claim, line, is_firm=True)
 
 
 def _relation(claim: Claim, line: int, is_firm: bool) -> Relation:

@@ -30,6 +30,7 @@ from briefing.decisions.write.log_parts import Part
 from briefing.decisions.write.log_position import Position
 
 _PARTS: tuple[Role, ...] = ("status", "supersedes", "context", "decision")
+_REASONS: tuple[Role, ...] = ("context", "other")
 _RECENT = 5
 _FIRST_HEADINGS = {"markdown": "## ", "asciidoc": "== "}
 _ID_SLOT = re.compile(r"\b[XN]{2,}\b|(?<=[A-Z])[XN]{2,}\b")
@@ -87,23 +88,32 @@ class _Writer:
             return
         parts = log_parts.of_house(self.log, latest)
         blocks = self.log.blocks_of(neighbour)
-        if not parts and all(block.line == neighbour.line and block.kind != "heading" for block in blocks):
+        is_one_liner = all(block.line == neighbour.line and block.kind != "heading" for block in blocks)
+        if is_one_liner and not parts:
             yield from self._one_liners(neighbour, needs_status)
         opening = self._opening(neighbour, self._title())
         if not opening:
             return
+        is_bullet = blocks[0].kind != "heading" and bool(log_opening.BULLET.match(opening[0]))
+        for body in self._bodies(latest, parts, needs_status, is_bullet):
+            yield opening + body
+
+    def _bodies(
+        self, latest: list[Record], parts: list[Part], needs_status: bool, is_bullet: bool
+    ) -> Iterator[list[str]]:
+        """The ways to write what follows the opening."""
         known = [part for record in latest[:20] for part in log_parts.of_entry(self.log, record)]
         known = [part for part in known if not part.puts_prose_in_heading]
-        is_bullet = blocks[0].kind != "heading" and bool(log_opening.BULLET.match(opening[0]))
         if is_bullet:
             nested = Part("status", [f"  - {self._label('status')}: "], self._label("status"), is_set_apart=False)
-            yield opening + self._labelled(parts, known, needs_status, nested)
+            yield self._labelled(parts, known, needs_status, nested)
         if not any(part.role == "decision" for part in parts):
-            is_set_apart = "".join(self.log.lines[neighbour.line : neighbour.line + 1]).strip(" -=~^") == ""
+            below = latest[0].line
+            is_set_apart = "".join(self.log.lines[below : below + 1]).strip(" -=~^") == ""
             prose = Part("decision", [""], "", is_set_apart or bool(parts) or needs_status)
-            yield opening + self._labelled(parts, known, needs_status, prose=prose)
-        yield opening + self._labelled(parts, known, needs_status)
-        yield opening + self._labelled([], [], True)
+            yield self._labelled(parts, known, needs_status, prose=prose)
+        yield self._labelled(parts, known, needs_status)
+        yield self._labelled([], [], True)
 
     def _needs_status(self, neighbour: Record, latest: list[Record]) -> bool:
         """Entries that open with "Accepted." give a status, though they have no label for it."""
@@ -249,23 +259,8 @@ class _Writer:
     def _rows(self, table: Block, neighbour: Record, needs_status: bool) -> Iterator[list[str]]:
         roles = tables.columns(table, self.log.words)
         above = table.rows[min(neighbour.line - table.line - 1, len(table.rows) - 1)]
-        samples = dict(zip(roles[::-1], above[::-1], strict=False))
-        title_role: Role = "title" if "title" in roles else "decision"
-        title_at = roles.index(title_role)
-        text_at = next(
-            (at for at, role in enumerate(roles) if role in ("decision", "outcome") and at != title_at), None
-        )
-        reason_at = next((at for role in ("context", "other") for at in range(len(roles)) if roles[at] == role), None)
-        status = self.status_word
-        if self.draft.supersedes and "supersedes" not in roles:
-            status += f" (supersedes {self._replaced()})"
-        values: dict[Role, str] = {
-            "id": log_opening.renumbered(samples.get("id", "").replace("~~", ""), neighbour, self.number),
-            "date": file_stamps.date_like(samples.get("date", ""), self.draft.date),
-            "status": status,
-            "supersedes": self._replaced(),
-        }
-        cells = [values.pop(role, "") for role in roles]
+        title_at, text_at, reason_at = _columns_of_text(roles)
+        cells = self._cells_of_metadata(roles, above, neighbour)
         needs_tag = needs_status and "status" not in roles
         for text, reason in self._text_and_reason(reason_at is not None, "supersedes" in roles or "status" in roles):
             if reason_at is not None:
@@ -278,6 +273,28 @@ class _Writer:
                 cells[title_at] = title
                 yield [self._row(cells)]
 
+    def _cells_of_metadata(self, roles: list[Role], above: list[str], neighbour: Record) -> list[str]:
+        """A whole row, in which the other cells are empty."""
+        samples = dict(zip(roles[::-1], above[::-1], strict=False))
+        status = self.status_word
+        if self.draft.supersedes and "supersedes" not in roles:
+            status += f" (supersedes {self._replaced()})"
+        values: dict[Role, str] = {
+            "id": log_opening.renumbered(samples.get("id", "").replace("~~", ""), neighbour, self.number),
+            "date": file_stamps.date_like(samples.get("date", ""), self.draft.date),
+            "status": status,
+            "supersedes": self._replaced(),
+        }
+        return [values.pop(role, "") for role in roles]
+
     def _row(self, cells: list[str]) -> str:
         row = " | ".join(escaping.cell(cell, self.log.markup) for cell in cells)
         return f"| {row} |" if self.log.markup == "markdown" else f"| {row}"
+
+
+def _columns_of_text(roles: list[Role]) -> tuple[int, int | None, int | None]:
+    """Those for the title, for the decision and for the reason."""
+    title_at = roles.index("title" if "title" in roles else "decision")
+    for_text = [at for at, role in enumerate(roles) if role in ("decision", "outcome") and at != title_at]
+    for_reason = [roles.index(role) for role in _REASONS if role in roles]
+    return title_at, next(iter(for_text), None), next(iter(for_reason), None)

@@ -66,16 +66,11 @@ def edits(lines: list[str], node: Node, manner: Manner, wording: Wording, words:
     record = node.record
     last = min(record.end_line or len(lines), len(lines))
     value = wording.emoji + wording.text()
-    for at in range(record.line - 1 if record.end_line else 0, last):
-        if filled := status_line.with_blank_filled(lines[at], "status", value, words):
-            yield Edit(at, at + 1, [filled])
-    blocks = markup.outline(node.path, "\n".join(lines)).blocks
-    headings = [block for block in blocks if block.kind == "heading" and record.line <= block.line <= last]
-    has_heading = bool(headings) and headings[0].line == record.line
+    yield from _in_blanks(lines, node, last, value, words)
+    has_heading, parts = _headings(lines, node, last)
     if record.end_line and not has_heading:
         yield from _in_one_line(lines, node, wording, words)
         return
-    parts = headings[1:] if has_heading else headings
     for part in parts:
         if words.role(part.text) == "status":
             yield _paragraph(lines, _below(lines, part.line), [value])
@@ -87,6 +82,26 @@ def edits(lines: list[str], node: Node, manner: Manner, wording: Wording, words:
     yield from _field(lines, top, node, manner, value)
     if record.end_line:  # under a heading such as "Decision", a label would cut off the text
         yield from _field(lines, _end_of_text(lines, last), node, manner, value)
+
+
+def _in_blanks(lines: list[str], node: Node, last: int, value: str, words: Vocabulary) -> Iterator[Edit]:
+    """After each label that was left without a value."""
+    first = 0
+    if node.record.end_line:
+        first = node.record.line - 1
+    for at in range(first, last):
+        if filled := status_line.with_blank_filled(lines[at], "status", value, words):
+            yield Edit(at, at + 1, [filled])
+
+
+def _headings(lines: list[str], node: Node, last: int) -> tuple[bool, list[Block]]:
+    """Whether the record opens with a heading, and those of its parts."""
+    first = node.record.line
+    blocks = markup.outline(node.path, "\n".join(lines)).blocks
+    headings = [block for block in blocks if block.kind == "heading" and first <= block.line <= last]
+    if headings and headings[0].line == first:
+        return True, headings[1:]
+    return False, headings
 
 
 def writes_front_matter(manner: Manner, node: Node) -> bool:
