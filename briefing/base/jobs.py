@@ -6,6 +6,8 @@ import os
 import sys
 import time
 
+from briefing.base import disk
+
 TYPE_CHECKING = False
 if TYPE_CHECKING:
     from subprocess import Popen
@@ -32,10 +34,15 @@ class _Spawned:
 _started: set[_Spawned | Popen[bytes]] = set()
 
 
-def start(module: str, *arguments: str) -> _Spawned | Popen[bytes]:
-    for earlier in list(_started):  # a server that lives on would collect zombies
+def _collect() -> None:
+    """A server that lives on would gather zombies."""
+    for earlier in list(_started):
         if earlier.poll() is not None:
             _started.discard(earlier)
+
+
+def start(module: str, *arguments: str) -> _Spawned | Popen[bytes]:
+    _collect()
     # Without either, a folder named briefing in the repository would be imported in our place.
     safe_path = "-I" if sys.flags.isolated else "-P"
     job = _process([sys.executable, safe_path, "-m", module, *arguments])
@@ -46,7 +53,7 @@ def start(module: str, *arguments: str) -> _Spawned | Popen[bytes]:
 def lock(path: str, abandoned_seconds: float) -> bool:
     """Takes the turn to run a job. Fails as well where .git is read-only, since nothing could be saved there."""
     try:
-        if os.path.exists(path) and not is_locked(path, abandoned_seconds):
+        if os.path.exists(path) and not _is_fresh(path, abandoned_seconds):
             unlock(path)
         os.close(os.open(path, os.O_CREAT | os.O_EXCL, 0o600))
     except OSError:
@@ -54,7 +61,31 @@ def lock(path: str, abandoned_seconds: float) -> bool:
     return True
 
 
-def is_locked(path: str, abandoned_seconds: float) -> bool:
+def sign(path: str, pid: int) -> None:
+    """Notes in a lock whose it is."""
+    try:
+        with open(path, "r+b") as file:
+            file.write(b"%d" % pid)
+    except OSError:
+        return  # the job has ended already
+
+
+def is_running(path: str, abandoned_seconds: float) -> bool:
+    """Whether the job that has a lock is still at work."""
+    if not _is_fresh(path, abandoned_seconds):
+        return False
+    pid = disk.first_line(path)
+    if not pid.isdigit() or os.name != "posix":  # Windows takes signal 0 for Ctrl-C
+        return True
+    _collect()
+    try:
+        os.kill(int(pid), 0)
+    except OSError:
+        return False
+    return True
+
+
+def _is_fresh(path: str, abandoned_seconds: float) -> bool:
     try:
         return abs(time.time() - os.path.getmtime(path)) <= abandoned_seconds
     except OSError:

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import os
+import select
 import time
-from select import select
 
 from briefing.base.value import Value
 
@@ -14,7 +14,7 @@ _SIGKILL = 9
 _SIGPIPE = 13
 
 
-class Job(Value):
+class Program(Value):
     command: list[str]
     stdin: bytes = b""
 
@@ -29,19 +29,23 @@ class TooSlow(Exception):
     """The program was killed at its time limit."""
 
 
-def run(jobs: list[Job], environment: dict[str, str], timeout: float) -> list[Done]:
-    """They start side by side, since starting is most of a small job. Raises OSError if one cannot be started."""
-    if not hasattr(os, "posix_spawnp"):
-        return [_run_by_subprocess(job, environment, timeout) for job in jobs]
+def run(programs: list[Program], environment: dict[str, str], timeout: float) -> list[Done]:
+    """They start side by side, since starting is most of a short run. Raises OSError if one cannot be started."""
+    if not _can_spawn():
+        return [_run_by_subprocess(program, environment, timeout) for program in programs]
     deadline = time.monotonic() + timeout
-    children = [_Child() for _ in jobs]
+    children = [_Child() for _ in programs]
     try:
-        for child, job in zip(children, jobs, strict=True):
-            child.start(job.command, environment)
-        return [child.finish(job.stdin, deadline) for child, job in zip(children, jobs, strict=True)]
+        for child, program in zip(children, programs, strict=True):
+            child.start(program.command, environment)
+        return [child.finish(program.stdin, deadline) for child, program in zip(children, programs, strict=True)]
     finally:
         for child in children:
             child.stop()
+
+
+def _can_spawn() -> bool:
+    return hasattr(os, "posix_spawnp") and hasattr(select, "poll")
 
 
 class _Child:
@@ -107,9 +111,10 @@ class _Child:
         seconds = deadline - time.monotonic()
         if seconds <= 0:
             raise TooSlow
-        writing = self._open & {self._input}
-        readable, writable, _ = select(self._open - writing, writing, [], seconds)
-        return readable + writable
+        watch = select.poll()  # `select` fails on a descriptor past 1,023
+        for end in self._open:
+            watch.register(end, select.POLLOUT if end == self._input else select.POLLIN)
+        return [end for end, _ in watch.poll(1000 * seconds)]
 
     def _send(self, unsent: memoryview) -> memoryview:
         """Returns what is left. With nothing left, the child sees the end of its input."""
@@ -124,11 +129,13 @@ class _Child:
         return rest
 
 
-def _run_by_subprocess(job: Job, environment: dict[str, str], timeout: float) -> Done:
+def _run_by_subprocess(program: Program, environment: dict[str, str], timeout: float) -> Done:
     import subprocess
 
     try:
-        done = subprocess.run(job.command, env=environment, input=job.stdin, capture_output=True, timeout=timeout)
+        done = subprocess.run(
+            program.command, env=environment, input=program.stdin, capture_output=True, timeout=timeout
+        )
     except subprocess.TimeoutExpired:
         raise TooSlow from None
     return Done(done.returncode, done.stdout, done.stderr)

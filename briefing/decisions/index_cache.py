@@ -17,7 +17,7 @@ from briefing.git.repo import Repo
 _NAME = f"index-{__version__}-"
 _KEPT = 4  # each edit of a record makes a new one
 _WORTH_A_JOB = 10  # decisions
-_JOB_SECONDS = 5  # after which it may have been killed, and is not waited for
+_JOB_SECONDS = 5  # after which it may hang, and is not waited for
 
 
 def load(repo: Repo, settings: config.Settings, catalog: Catalog) -> Index:
@@ -31,7 +31,7 @@ def _wait_for_job(repo: Repo) -> None:
     """It has a head start, and two builds would share the processor."""
     from briefing.base import jobs
 
-    while jobs.is_locked(lock(repo), _JOB_SECONDS):
+    while jobs.is_running(lock(repo), _JOB_SECONDS):
         time.sleep(0.005)
 
 
@@ -44,7 +44,8 @@ def build_soon(repo: Repo, catalog: Catalog) -> None:
     if not jobs.lock(lock(repo), _JOB_SECONDS):
         return
     try:
-        jobs.start("briefing.decisions.index_job", repo.root)
+        job = jobs.start("briefing.decisions.index_job", repo.root)
+        jobs.sign(lock(repo), job.pid)
     except OSError:
         jobs.unlock(lock(repo))
 

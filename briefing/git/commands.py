@@ -98,9 +98,9 @@ def ask(
 ) -> list[bytes]:
     env = {name: value for name, value in os.environ.items() if name not in _MISLEADING + _PATHSPEC_MODES}
     env |= variables or {}
-    jobs = [processes.Job([*_git(repo, monitor), *question.args], question.stdin) for question in questions]
+    programs = [processes.Program([*_git(repo, monitor), *question.args], question.stdin) for question in questions]
     try:
-        answers = processes.run(jobs, env, timeout)
+        answers = processes.run(programs, env, timeout)
     except processes.TooSlow:
         raise GitError(f"git {questions[0].args[0]} took more than {timeout:g} s.") from None
     except OSError as error:

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import os
+
 from briefing.base.value import Value
 from briefing.git import commands as git
-from briefing.git.repo import Repo
+from briefing.git.repo import Repo, ancestors
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
@@ -22,15 +24,16 @@ class Blob(Value):
 class Standing(Value):
     tracked: dict[str, bool]  # each with whether git looks at the file on disk
     filtered: set[str]  # rewritten on their way into a commit, as by git-crypt
-    ignored: set[str]  # and not tracked
+    ignored: set[str]  # and not tracked; or beyond a link, where git sees no file
 
 
 def standing(repo: Repo, paths: Sequence[str]) -> Standing:
     listed = paths
     if len(paths) > _MOST_ARGUMENTS:
         listed = []  # which lists the whole index
+    beyond_links = {path for path in paths if _is_beyond_a_link(repo, path)}  # one would fail the whole question
     # Without ./ a leading colon is pathspec magic. Without --no-index, * in a name is matched against the index.
-    names = [f"./{path}" for path in paths]
+    names = [f"./{path}" for path in paths if path not in beyond_links]
     questions = [
         git.index_question(listed),
         git.Question(("check-attr", "-z", "--stdin", "filter"), git.ended(paths, "\0")),
@@ -39,7 +42,11 @@ def standing(repo: Repo, paths: Sequence[str]) -> Standing:
     index, attributes, matches = git.ask(repo, questions, _TIMEOUT)
     tracked = {entry.path: entry.is_compared_with_disk for entry in git.entries_in(index)}
     ignored = {name.removeprefix("./") for name in git.fields_in(matches)}
-    return Standing(tracked, _with_a_filter(git.fields_in(attributes)), ignored - tracked.keys())
+    return Standing(tracked, _with_a_filter(git.fields_in(attributes)), (ignored - tracked.keys()) | beyond_links)
+
+
+def _is_beyond_a_link(repo: Repo, path: str) -> bool:
+    return any(os.path.islink(repo.path(folder)) for folder in ancestors(path)[1:-1])
 
 
 def _with_a_filter(fields: list[str]) -> set[str]:

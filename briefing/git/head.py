@@ -46,7 +46,15 @@ def position(repo: Repo) -> Position | None:
 def _ref_in_head_file(repo: Repo) -> str:
     if not repo.git_dir:
         return ""
-    line = disk.first_line(os.path.join(repo.git_dir, "HEAD"))
+    return pointed_to(os.path.join(repo.git_dir, "HEAD"))
+
+
+def pointed_to(file: str) -> str:
+    """The ref that a symbolic one names, or nothing. With core.preferSymlinkRefs it is a link."""
+    try:
+        return os.readlink(file)
+    except OSError:
+        line = disk.first_line(file)
     if not line.startswith("ref: "):
         return ""
     return line.removeprefix("ref: ")

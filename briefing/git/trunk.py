@@ -4,10 +4,10 @@ from __future__ import annotations
 
 import os
 
-from briefing.base import disk, memo
+from briefing.base import memo
 from briefing.base.errors import BriefingError
 from briefing.base.value import Value
-from briefing.git import user_config
+from briefing.git import head, user_config
 from briefing.git.repo import Repo
 
 _LOCAL = "refs/heads/"
@@ -78,8 +78,7 @@ def _default_of_origin(repo: Repo) -> str:
 
     if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
         return git.line(repo, "symbolic-ref", "--quiet", _ORIGIN + "HEAD").removeprefix(_ORIGIN)
-    pointer = disk.first_line(os.path.join(repo.common_dir, _ORIGIN + "HEAD"))
-    return pointer.partition(f"ref: {_ORIGIN}")[2]
+    return head.pointed_to(os.path.join(repo.common_dir, _ORIGIN + "HEAD")).removeprefix(_ORIGIN)
 
 
 def _refs_of(name: str, settings: dict[str, str]) -> list[str]:

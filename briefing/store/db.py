@@ -111,6 +111,7 @@ class SQLite(Database):
         super().__init__(_connect(path, mode))
         try:
             self._prepare(migrations)
+            self._files = self._inodes()
             if read_only:
                 self.run("PRAGMA busy_timeout = 100")
         except BaseException:
@@ -135,10 +136,17 @@ class SQLite(Database):
     def _has_our_format(self) -> bool:
         return bool(self.value("SELECT max(number) FROM migrations") == self._format)
 
+    def _inodes(self) -> list[disk.Stamp]:
+        return [disk.stamp(self.path + suffix)[:1] for suffix in ("", "-wal", "-shm")]
+
+    def has_its_files(self) -> bool:
+        """If one was deleted or replaced, SQLite goes on with the old one, apart from every other process."""
+        return self._inodes() == self._files
+
     def is_as_opened(self) -> bool:
         """A newer release may have migrated the store since. A fault is left for a new connection to report."""
         try:
-            return self._has_our_format()
+            return self.has_its_files() and self._has_our_format()
         except sqlite3.Error:
             return False
 
@@ -161,7 +169,7 @@ class SQLite(Database):
                 time.sleep(0.005)
 
     def shorten_log(self) -> None:
-        if disk.stamp(self.path + "-wal")[1:2] <= (_WAL_BYTES,):
+        if disk.stamp(self.path + "-wal")[1:2] <= (_WAL_BYTES,) or not self.has_its_files():
             return
         try:
             self.run("PRAGMA busy_timeout = 20")
@@ -176,6 +184,10 @@ class SQLite(Database):
             self.connection.close()
             return
         self.shorten_log()
+        self.abandon()
+
+    def abandon(self) -> None:
+        """Closes without folding the log, which SQLite skips while a reader is there."""
         reader = None
         try:
             reader = _connect(self.path, "mode=ro")

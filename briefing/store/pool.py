@@ -18,13 +18,13 @@ def keep_connections() -> None:
 
 
 def take(path: str) -> SQLite | None:
-    """A connection holds no data, since SQLite notices others' writes. It does not notice a file that is replaced."""
+    """A connection holds no data, since SQLite notices others' writes. It does not notice a file that is overwritten."""
     db, stamp = _idle.pop(path, (None, disk.MISSING))
     if db is None:
         return None
     if stamp == disk.stamp(path) and db.is_as_opened():
         return db
-    db.close()
+    db.abandon()
     return None
 
 

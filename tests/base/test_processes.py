@@ -17,7 +17,7 @@ def python(request, monkeypatch):
         monkeypatch.delattr(os, "posix_spawnp", raising=False)
 
     def run(code, stdin=b"", timeout=30):
-        [done] = processes.run([processes.Job([sys.executable, "-c", code], stdin)], {**os.environ}, timeout)
+        [done] = processes.run([processes.Program([sys.executable, "-c", code], stdin)], {**os.environ}, timeout)
         return done
 
     return run
@@ -49,10 +49,27 @@ def test_no_descriptor_stays_open_whether_or_not_a_program_starts(python):
     before = os.listdir("/dev/fd")
     python("pass")
     with pytest.raises(FileNotFoundError):
-        processes.run([processes.Job(["cat"]), processes.Job(["no-such-program"])], {**os.environ}, 5)
+        processes.run([processes.Program(["cat"]), processes.Program(["no-such-program"])], {**os.environ}, 5)
     assert os.listdir("/dev/fd") == before
 
 
-def test_jobs_that_run_together_each_get_their_own_input(python):
-    jobs = [processes.Job([sys.executable, "-c", ECHO], letter * 200_000) for letter in (b"a", b"b", b"c")]
-    assert [done.output for done in processes.run(jobs, {**os.environ}, 30)] == [job.stdin for job in jobs]
+def test_programs_that_run_together_each_get_their_own_input(python):
+    programs = [processes.Program([sys.executable, "-c", ECHO], letter * 200_000) for letter in (b"a", b"b", b"c")]
+    assert [done.output for done in processes.run(programs, {**os.environ}, 30)] == [
+        program.stdin for program in programs
+    ]
+
+
+@posix_only
+def test_a_program_runs_however_many_descriptors_are_open(python):
+    import resource
+
+    limits = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (max(limits[0], 2000), limits[1]))
+    held = [os.open(os.devnull, os.O_RDONLY) for _ in range(1100)]
+    try:
+        assert python("print(1, end='')").output == b"1"
+    finally:
+        for descriptor in held:
+            os.close(descriptor)
+        resource.setrlimit(resource.RLIMIT_NOFILE, limits)

@@ -1,12 +1,13 @@
 """The index of words is built while the user writes the first prompt."""
 
 import os
+import signal
 import time
 
 import pytest
 
 from tests.background import wait_for_jobs
-from tests.support import adr
+from tests.support import adr, posix_only
 
 
 @pytest.fixture
@@ -33,10 +34,15 @@ def test_a_prompt_that_comes_at_once_gets_its_notice(shop):
     assert "GraphQL" in agent.prompt("Adopt GraphQL")
 
 
-def test_a_job_that_was_killed_costs_no_notice(shop):
-    lock = shop.write(".git/briefing/cache/index.lock", "")
+@posix_only
+def test_a_job_that_was_killed_is_not_waited_for(shop, monkeypatch):
     agent = shop.agent("a")
     agent.start()
-    os.utime(lock, (0, 0))
-    assert "GraphQL" in agent.prompt("Adopt GraphQL")
+    lock = shop.root / ".git/briefing/cache/index.lock"
+    job = int(lock.read_text())
+    os.kill(job, signal.SIGKILL)
+    os.waitpid(job, 0)
+    with monkeypatch.context() as patch:
+        patch.delattr("time.sleep")
+        assert "GraphQL" in agent.prompt("Adopt GraphQL")
     lock.unlink()

@@ -76,3 +76,7 @@ def test_a_part_keeps_the_name_that_the_record_gives_it(line, part):
 def test_a_range_names_each_record_in_it_and_a_date_names_none():
     stated = references.stated("Supersedes ADR-1 to ADR-3, 12 May 2024", WORDS)
     assert [target for _, target in stated] == ["ADR-1", "ADR-2", "ADR-3"]
+
+
+def test_emphasis_inside_a_verb_does_not_hide_it():
+    assert verbs("**S**upersedes ADR 7.") == ["supersedes"]

@@ -3,6 +3,7 @@ from hypothesis import strategies as st
 
 from briefing.git import commands as git
 from briefing.git import files as gitfiles
+from briefing.git import head, trunk
 from briefing.git import repo as repos
 from tests.support import Project, posix_only
 
@@ -63,3 +64,12 @@ def test_a_file_that_git_is_told_to_overlook_is_listed_as_such(project):
     project.git("update-index", "--skip-worktree", "skipped", "both")
     assert [entry.path for entry in git.entries(repo, *names) if entry.is_skipped] == ["both", "skipped"]
     assert gitfiles.standing(repo, names).tracked == {"assumed": False, "both": False, "plain": True, "skipped": False}
+
+
+@posix_only
+def test_the_default_branch_is_found_where_refs_are_links(code, tmp_path):
+    code.git("branch", "-m", "dev")
+    code.git("clone", "-q", "-c", "core.preferSymlinkRefs=true", ".", str(tmp_path / "clone"))
+    repo = repos.find(str(tmp_path / "clone"))
+    assert [tip.name for tip in trunk.tips(repo)] == ["dev", "origin/dev"]
+    assert head.branch(repo) == "dev"

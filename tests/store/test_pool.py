@@ -1,6 +1,7 @@
 """A connection that is kept between hooks never shows a store as it no longer is."""
 
 import shutil
+import subprocess
 
 import pytest
 
@@ -55,3 +56,13 @@ def test_a_store_that_a_newer_release_has_migrated_is_refused(code, repo):
     code.sql("INSERT INTO migrations VALUES (999, 'later')")
     with pytest.raises(BriefingError, match="newer briefing"):
         agents(repo)
+
+
+@pytest.mark.parametrize("suffixes", [["-wal", "-shm"], ["-shm"], ["", "-wal", "-shm"]])
+def test_after_its_files_are_replaced_a_connection_still_sees_what_others_write(code, repo, suffixes):
+    agents(repo)
+    for suffix in suffixes:
+        subprocess.run(["sh", "-c", 'cp "$0" "$0.copy" && mv "$0.copy" "$0"', f"{code.store}{suffix}"], check=True)
+    code.agent("b", real_processes=True).start()
+    assert agents(repo) == {"claude:a", "claude:b"}
+    assert code.sql("PRAGMA integrity_check") == [("ok",)]

@@ -409,3 +409,22 @@ def test_an_upgrade_by_a_sync_sends_no_private_text(code, team):
     sent = team.sync(code)
     assert "Tokens first" in sent
     assert MARK not in sent
+
+
+@posix_only
+@pytest.mark.parametrize("is_committed", [False, True])
+def test_a_folder_that_became_a_link_does_not_keep_other_text_from_being_erased(code, is_committed):
+    code.write("lib/a.py", "x = 1\n")
+    code.commit()
+    code.write("notes.txt", "hunter2-hunter2\n")
+    agent = code.agent("a")
+    agent.read("lib/a.py")
+    agent.read("notes.txt")
+    assert "hunter2-hunter2" in code.stored()
+    (code.root / "lib").rename(code.root / "lib2")
+    (code.root / "lib").symlink_to("lib2")
+    code.write(".gitignore", "notes.txt\n")
+    if is_committed:
+        code.commit()
+    agent.prompt()
+    assert "hunter2-hunter2" not in code.stored()

@@ -8,8 +8,8 @@ from briefing.decisions.read.vocabulary import Vocabulary, fold
 Span = tuple[int, int]
 
 _ID = re.compile(
-    # The first letter comes before the look behind it, so that a search can skip ahead to it.
-    r"(?P<prefix>[A-Za](?<![A-Za-z\d_/.-].)(?:(?<!a)|(?=dr))[A-Za-z]*+(?:-[A-Za-z]++)*+)"
+    r"(?=[A-Z]|adr)(?<![A-Za-z\d_/.-])"
+    r"(?P<prefix>[A-Za-z]++(?:-[A-Za-z]++)*+)"
     r"(?P<joint>[- ]#?|)"
     r"(?P<number>20\d{2,6}-\d{1,4}|\d{1,6})"
     r"(?!\d|[./-]\d)"  # no version or date

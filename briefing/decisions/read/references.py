@@ -23,7 +23,7 @@ _WEAKENED: dict[Verb, Verb] = {"supersedes": "amends", "superseded_by": "amended
 # Where a line stands. "status" is also any field for lineage, and "choice" is the title or the decision.
 Place = Literal["status", "choice", "prose"]
 
-_STRUCK_OR_EMPHASIS = re.compile(r"~~[^~]*~~|[*`]|(?<![\w/])_+|_+(?![\w.])")
+_STRUCK_OR_EMPHASIS = re.compile(r"(?=[~*`_])(?:~~[^~]*~~|[*`]|(?<![\w/])_+|_+(?![\w.]))")
 _CLAUSE_END = re.compile(r"\.(?<!\b\d\.)(?<!^\d\d\.)\s+|;\s+(?![A-Z]+[- ]?\d|\ue000)|[。；]")
 _LABEL_END = re.compile(r"[,，(（:：\]]|[-–—] ")
 _UP_TO_CLOSING_BRACKET = re.compile(r"[^(（]*?(?=[)）])")
@@ -89,10 +89,11 @@ def claims(text: str, place: Place, words: Vocabulary, own_id: str = "") -> list
     """What a text claims of the lineage of the record that it stands in."""
     if place != "status" and not _may_name_a_record(text):
         return []
+    text = _STRUCK_OR_EMPHASIS.sub("", text[: 2 * MAX_CHARS])
     if not _may_hold_a_verb(text, words):
         return []
     found: list[Claim] = []
-    for statement in _statements(_STRUCK_OR_EMPHASIS.sub("", text[: 2 * MAX_CHARS]), place, own_id, words):
+    for statement in _statements(text, place, own_id, words):
         if all(rule(statement, words) for rule in _RULES):
             found += _claims_of(statement, words)
     return found
