@@ -18,7 +18,7 @@ def keep_connections() -> None:
 
 
 def take(path: str) -> SQLite | None:
-    """A connection holds no data, since SQLite notices others' writes. It does not notice a file that is overwritten."""
+    """A connection holds no data, since SQLite notices others' writes. It does not notice an overwritten file."""
     db, stamp = _idle.pop(path, (None, disk.MISSING))
     if db is None:
         return None
