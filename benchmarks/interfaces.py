@@ -1,10 +1,10 @@
 """Every hook, command and MCP tool, on a small project and on ones that are large in one way each."""
 
+import json
 import os
 import shlex
 import statistics
 import time
-from collections import defaultdict
 from contextlib import ExitStack
 from functools import partial
 from itertools import count, cycle
@@ -22,7 +22,7 @@ SECONDS_FOR_A_CELL = 2  # after which a slow case gets no more rounds
 
 COMMANDS = (
     *("inject", "inject --no-peers", "list", "list invoice", "list --for app.py", "show 7", "explain 7"),
-    *("check", "check --staged", "check --base HEAD~", "preview --base HEAD~"),
+    *("check", "check --staged", "check --base base", "preview --base base"),
     *("status", "log", "log --told", "diff app.py", "claim docs/ --intent x", "release", "note plan", "doctor"),
 )
 _FILE = {"filePath": "app.py"}
@@ -41,7 +41,6 @@ TOOLS = {
     "get_decision": {"id": "7"},
 }
 _numbers = count()
-_statuses = defaultdict(lambda: cycle(["deprecated", "accepted"]))  # by project
 
 
 def _milliseconds(case, root):
@@ -55,8 +54,16 @@ def _milliseconds(case, root):
     return 1000 * statistics.median(times)
 
 
-def _next_status(root):
-    return next(_statuses[root])
+def _status_changes(bench, root):
+    """Each to another record in turn, so that no text has been parsed before."""
+    _, listed = run([bench.briefing, "list", "--status", "accepted", "--format", "json"], root)
+    ids = [decision["id"] for decision in json.loads(listed) if not decision["replaces"]]
+    return cycle([(id, status) for status in ("deprecated", "accepted") for id in ids])
+
+
+def _add_a_moved_base(root):
+    """The branch `base`, which has a commit that HEAD lacks."""
+    shell(root, "git branch base $(git commit-tree -p HEAD -m moved 'HEAD^{tree}')")
 
 
 def _hooks(bench):
@@ -80,19 +87,19 @@ def _hooks(bench):
     }
 
 
-def _writes(bench):
+def _writes(bench, changes):
     def new(root):
         return bench.command(root, "new", f"Keep audit table {next(_numbers)}", "--decision", "Never two.")
 
     return {
         "new": new,
-        "set-status 7": lambda root: bench.command(root, "set-status", "7", _next_status(root)),
+        "set-status": lambda root: bench.command(root, "set-status", *next(changes[root])),
         "hook: start, after a new record": lambda root: new(root) and bench.start(root),
         "inject, cold": lambda root: bench.cold(root, "inject"),
     }
 
 
-def _tools(bench, roots, servers):
+def _tools(bench, roots, servers, changes):
     portal = servers.enter_context(start_blocking_portal())
     clients = {}
     for root in roots:
@@ -109,7 +116,8 @@ def _tools(bench, roots, servers):
         return call("record_decision", {"title": f"Keep queue {next(_numbers)}", "decision": "Never two."}, root)
 
     def set_status(root):
-        return call("set_decision_status", {"id": "7", "status": _next_status(root)}, root)
+        id, status = next(changes[root])
+        return call("set_decision_status", {"id": id, "status": status}, root)
 
     readers = {name: partial(call, name, arguments) for name, arguments in TOOLS.items()}
     return readers | {"record_decision": record, "set_decision_status": set_status}
@@ -119,14 +127,17 @@ def _rows(bench, roots):
     def row(name, case):
         return name, *(_milliseconds(case, root) for root in roots)
 
+    for root in roots:
+        _add_a_moved_base(root)
+    changes = {root: _status_changes(bench, root) for root in roots}
     for name, case in _hooks(bench).items():
         yield row(f"hook: {name}", case)
     for text in COMMANDS:
         yield row(text, lambda root, text=text: bench.command(root, *shlex.split(text)))
     with ExitStack() as servers:
-        for name, case in _tools(bench, roots, servers).items():
+        for name, case in _tools(bench, roots, servers, changes).items():
             yield row(f"MCP: {name}", case)
-    for name, case in _writes(bench).items():
+    for name, case in _writes(bench, changes).items():
         yield row(name, case)
 
 
