@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from briefing.base import disk, patterns
+from briefing.base import disk, later, patterns
 from briefing.base.events import Edit
 from briefing.base.value import Value
 from briefing.git.repo import Repo
 from briefing.guard.rules import Clash, Difference, Facts, Hold
-from briefing.store import agents, calls, changes, claims, memory, privacy, versions, views, work
+from briefing.store import agents, calls, changes, claims, local, memory, privacy, versions, views, work
 from briefing.store.session import Session
 from briefing.store.versions import Version
 from briefing.store.views import View
@@ -28,11 +28,19 @@ class Target(Value):
 
 
 def look_at(session: Session, edit: Edit, repo: Repo, path: str) -> Target:
-    exposure = privacy.of_file(session.db, repo, path)
     last_change = changes.latest_seq(session.db, repo, path)
     stamp = disk.stamp(repo.path(path))
-    current = privacy.allowed(versions.on_disk(repo.path(path)), exposure)
+    current = versions.on_disk(repo.path(path))
+    if current.digest:
+        current = privacy.allowed(current, privacy.of_file(session.db, repo, path))
+    else:  # a new file has no text to withhold yet, so git can be asked while the client writes it
+        later.add(lambda: _learn_exposure(repo, path))
     return Target(edit, repo, path, last_change, stamp, current)
+
+
+def _learn_exposure(repo: Repo, path: str) -> None:
+    with local.opened(repo) as db:
+        privacy.of_file(db, repo, path)
 
 
 def view_of(session: Session, target: Target) -> View:

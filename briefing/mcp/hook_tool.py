@@ -1,11 +1,14 @@
 """The tool `hook`, which a client calls in place of starting `briefing hook`. It is never listed."""
 
+import threading
+
 from briefing import hook
-from briefing.base import jsonio, serving
+from briefing.base import jsonio, later, serving
 from briefing.mcp import stdio
 from briefing.mcp.stdio import Json
 
 _SENT_AS_JSON = ("tool_input", "tool_response")
+_working_ahead = threading.Lock()
 
 
 def call(arguments: Json) -> Json:
@@ -13,7 +16,13 @@ def call(arguments: Json) -> Json:
     if not serving.is_possible():  # the standby never steps aside there
         return stdio.text_result("")
     with serving.Call(str(arguments.get("session_id"))):
+        do_what_was_put_off()  # or wait for it, since this hook may be the one that it is for
         return stdio.text_result(hook.answer([client], data))
+
+
+def do_what_was_put_off() -> None:
+    with _working_ahead:
+        later.do_all()
 
 
 def as_command(arguments: Json) -> tuple[str, bytes]:

@@ -32,7 +32,7 @@ def serve(hooks_only: bool) -> None:
         pool.keep_connections()
     server = Server(hooks_only)
     sys.meta_path.insert(0, server.package)
-    connection = stdio.Connection(server.handle)
+    connection = stdio.Connection(server.handle, hook_tool.do_what_was_put_off)
     while True:
         if upgrade.CAN_RESTART:
             upgrade.wait_for_input()

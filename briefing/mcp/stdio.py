@@ -36,8 +36,9 @@ def compact(value: object) -> str:
 class Connection:
     """Each request has a thread of its own, so that none waits behind a slow one."""
 
-    def __init__(self, handle: Handler) -> None:
+    def __init__(self, handle: Handler, after_answer: Callable[[], None]) -> None:
         self._handle = handle
+        self._after_answer = after_answer
         self._unfinished = bytearray()
         self._workers: list[threading.Thread] = []
         self._writing = threading.Lock()
@@ -82,6 +83,7 @@ class Connection:
         except Exception as error:
             outcome = {"error": {"code": FAULT, "message": faults.describe(error)}}
         self._send({"jsonrpc": "2.0", "id": id, **outcome})
+        self._after_answer()
 
     def _send(self, message: Json) -> None:
         data = (compact(message) + "\n").encode(errors="replace")

@@ -164,3 +164,17 @@ def test_an_edited_checkout_counts_as_an_upgrade(code, installed):
         server.write_text(server.read_text().replace("Method not found", "Unheard of"))
         time.sleep(1.1)
         assert wire.ask("nothing")["error"]["message"] == "Unheard of"
+
+
+@pytest.mark.parametrize(("path", "exposure"), [("new.py", "untracked"), ("local.cfg", "private")])
+def test_git_is_asked_about_a_new_file_between_its_two_hooks(code, wire, path, exposure):
+    code.write(".gitignore", "*.cfg\n")
+    agent = ServedAgent(code, "served", wire)
+    call = agent.call("Write", file_path=path, content="hunter2\n")
+    assert agent.send("PreToolUse", **call) == ""
+    assert wire.hook(client="claude", hook_event_name="Notification") == ""  # which waits for that work
+    assert code.sql("SELECT path, exposure FROM files") == [(path, exposure)]
+    code.write(path, "hunter2\n")
+    agent.send("PostToolUse", **call)
+    assert [event["path"] for event in code.edits()] == [path]
+    assert ("hunter2" in code.stored()) == (exposure == "untracked")
