@@ -28,7 +28,7 @@ class Clone:
         self.root = root
         subprocess.run(["git", "clone", "--quiet", "--shared", checkout, root], check=True)
         _, listed = timing.run([briefing, "list", "--format", "json"], root)
-        self.command = _wired_start(briefing, root)
+        self.command = _wired_start(briefing, root.with_name(root.name + "-wired"))
         self.record = json.loads(listed)[0]["path"]
         self.commit("moments.c")
         self.commit("MOMENTS.md")
@@ -140,7 +140,8 @@ MOMENTS = {
 
 
 def _wired_start(briefing, root):
-    """The command that this release's `install` writes."""
+    """The command that this release's `install` writes, in an empty repository: a checkout may track its settings."""
+    subprocess.run(["git", "init", "--quiet", "--initial-branch=main", root], check=True)
     timing.run([briefing, "install", "--client", "claude"], root)
     settings = json.loads((root / ".claude/settings.local.json").read_text())
     return ["/bin/sh", "-c", settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]]

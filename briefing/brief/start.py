@@ -36,9 +36,7 @@ def cited(repo: Repo, catalog: Catalog) -> lead.Cited:
     """What the index of history has now. It is brought up to date afterwards, so that no briefing waits or races."""
     if not catalog.decisions:
         return lead.UNCITED
-    found = lead.Cited(history.recent(repo, catalog.names), history.code_citations(repo, catalog.names))
-    history.refresh_soon(repo, catalog.names)
-    return found
+    return lead.Cited(history.recent(repo, catalog.names), history.code_citations(repo, catalog.names))
 
 
 def inject(
@@ -57,6 +55,7 @@ def inject(
             problems.append(f"Other sessions are left out, since the store cannot be read: {error}")
     inputs.cited = cited(repo, catalog)
     inputs = _with_trunk(repo, settings, inputs)
+    history.refresh_soon(repo, catalog.names)
     return compose(inputs, settings.max_chars, CONTEXT_BYTES if for_hook else None).text, problems
 
 
@@ -82,6 +81,7 @@ def give(session: Session, max_bytes: int = CONTEXT_BYTES) -> str:
         cap = min(SUBAGENT_CHARS, cap // 2)
     briefing = compose(inputs, cap, max_bytes)
     _remember(session, catalog, briefing, inputs)
+    history.refresh_soon(session.repo, catalog.names)
     index_cache.build_soon(session.repo, catalog)
     session.note_told(briefing.text, _topic(inputs.catalog, briefing))
     return briefing.text

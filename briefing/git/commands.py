@@ -159,13 +159,6 @@ def commit(repo: Repo, ref: str) -> str:
     return _object_id(repo, ref + "^{commit}")
 
 
-def commits(repo: Repo, *refs: str) -> list[str]:
-    """The commit of each of some refs, or nothing for one that has none. One process answers for all."""
-    requests = ended([ref + "^{commit}" for ref in refs], "\n")
-    answers = run(repo, "cat-file", "--batch-check=%(objectname)", stdin=requests).split(b"\n")[:-1]
-    return [answer.decode() if answer.isalnum() else "" for answer in answers]
-
-
 def _columns(rows: list[str]) -> Iterator[tuple[list[str], str]]:
     """`ls-files` and `ls-tree` both give some words, a tab and a path."""
     for row in rows:

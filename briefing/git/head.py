@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import os
 
-from briefing.base import disk, memo
+from briefing.base import memo
 from briefing.base.errors import BriefingError
 from briefing.base.value import Value
+from briefing.git import refs
 from briefing.git.repo import Repo
 
 _BRANCHES = "refs/heads/"
@@ -35,7 +36,7 @@ def position(repo: Repo) -> Position | None:
     def compute(watch: memo.Watch) -> tuple[object, ...]:
         for path in ref_files(repo):
             watch.add(path)
-        return _ask_git(repo).row()
+        return _read(repo).row()
 
     try:
         return Position(*memo.cached(repo, "head", compute))
@@ -46,18 +47,7 @@ def position(repo: Repo) -> Position | None:
 def _ref_in_head_file(repo: Repo) -> str:
     if not repo.git_dir:
         return ""
-    return pointed_to(os.path.join(repo.git_dir, "HEAD"))
-
-
-def pointed_to(file: str) -> str:
-    """The ref that a symbolic one names, or nothing. With core.preferSymlinkRefs it is a link."""
-    try:
-        return os.readlink(file)
-    except OSError:
-        line = disk.first_line(file)
-    if not line.startswith("ref: "):
-        return ""
-    return line.removeprefix("ref: ")
+    return refs.named_in(os.path.join(repo.git_dir, "HEAD"))
 
 
 def ref_files(repo: Repo) -> list[str]:
@@ -69,11 +59,6 @@ def ref_files(repo: Repo) -> list[str]:
     return files + [os.path.join(repo.common_dir, name) for name in shared]
 
 
-def _ask_git(repo: Repo) -> Position:
-    from briefing.git import commands as git
-
-    ref = _ref_in_head_file(repo)
-    if ref == _KEPT_IN_A_REFTABLE:
-        ref = git.line(repo, "symbolic-ref", "--quiet", "HEAD")
-    commit, stash = git.commits(repo, "HEAD", "refs/stash")
-    return Position(commit, stash, ref.removeprefix(_BRANCHES))
+def _read(repo: Repo) -> Position:
+    commit, stash = refs.commits(repo, ["HEAD", "refs/stash"])
+    return Position(commit, stash, refs.pointed_to(repo, "HEAD").removeprefix(_BRANCHES))

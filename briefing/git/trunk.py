@@ -7,7 +7,7 @@ import os
 from briefing.base import memo
 from briefing.base.errors import BriefingError
 from briefing.base.value import Value
-from briefing.git import head, user_config
+from briefing.git import refs, user_config
 from briefing.git.repo import Repo
 
 _LOCAL = "refs/heads/"
@@ -26,7 +26,7 @@ def tips(repo: Repo) -> list[Tip]:
     if not repo.git_dir:
         return []
     try:
-        rows = memo.cached(repo, "trunk", lambda watch: _ask_git(repo, watch))
+        rows = memo.cached(repo, "trunk", lambda watch: _read(repo, watch))
     except BriefingError:
         return []
     return [Tip(*row) for row in rows]
@@ -54,31 +54,18 @@ def foremost(repo: Repo, among: list[Tip]) -> list[Tip]:
     return [tip for commit, tip in by_commit.items() if commit in ahead]
 
 
-def _ask_git(repo: Repo, watch: memo.Watch) -> list[tuple[str, str]]:
-    """One process answers for every name that the branch may have."""
-    from briefing.git import commands as git
-
+def _read(repo: Repo, watch: memo.Watch) -> list[tuple[str, str]]:
     settings = user_config.of_branches(repo, watch)
     _watch(repo, watch, ["packed-refs", "reftable/tables.list", _ORIGIN + "HEAD"])
-    names = [_default_of_origin(repo), settings.get("init.defaultbranch", ""), *_USUAL_NAMES]
-    choices = [_refs_of(name, settings) for name in dict.fromkeys(filter(None, names))]
-    asked = [ref for refs in choices for ref in refs]
-    _watch(repo, watch, asked)
-    listing = git.line(repo, "for-each-ref", "--format=%(refname) %(objectname)", *asked)
-    commits = dict(line.split(" ") for line in listing.split("\n") if line)
-    for refs in choices:
-        if found := [(_short(ref), commits[ref]) for ref in refs if ref in commits]:
+    of_origin = refs.pointed_to(repo, _ORIGIN + "HEAD").removeprefix(_ORIGIN)
+    names = [of_origin, settings.get("init.defaultbranch", ""), *_USUAL_NAMES]
+    for name in dict.fromkeys(filter(None, names)):
+        wanted = _refs_of(name, settings)
+        _watch(repo, watch, wanted)
+        commits = zip(wanted, refs.commits(repo, wanted), strict=True)
+        if found := [(_short(ref), commit) for ref, commit in commits if commit]:
             return found
     return []
-
-
-def _default_of_origin(repo: Repo) -> str:
-    """A ref that points to another is never packed, so only a reftable needs git to read it."""
-    from briefing.git import commands as git
-
-    if os.path.isdir(os.path.join(repo.common_dir, "reftable")):
-        return git.line(repo, "symbolic-ref", "--quiet", _ORIGIN + "HEAD").removeprefix(_ORIGIN)
-    return head.pointed_to(os.path.join(repo.common_dir, _ORIGIN + "HEAD")).removeprefix(_ORIGIN)
 
 
 def _refs_of(name: str, settings: dict[str, str]) -> list[str]:

@@ -1,9 +1,10 @@
+import pytest
 from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 from briefing.git import commands as git
 from briefing.git import files as gitfiles
-from briefing.git import head, trunk
+from briefing.git import head, refs, trunk
 from briefing.git import repo as repos
 from tests.support import Project, posix_only
 
@@ -73,3 +74,18 @@ def test_the_default_branch_is_found_where_refs_are_links(code, tmp_path):
     repo = repos.find(str(tmp_path / "clone"))
     assert [tip.name for tip in trunk.tips(repo)] == ["dev", "origin/dev"]
     assert head.branch(repo) == "dev"
+
+
+@pytest.mark.parametrize("steps", [[], ["pack-refs --all"], ["pack-refs --all", "commit -q --allow-empty -m more"]])
+def test_refs_are_read_as_git_reads_them(code, steps):
+    code.git("branch", "größe/main")
+    code.git("symbolic-ref", "refs/heads/alias", "refs/heads/main")
+    code.git("tag", "-am", "A tag", "main")
+    for step in steps:
+        code.git(*step.split())
+    other = code.worktree("other")
+    other.git("checkout", "-q", "--detach", "größe/main")
+    names = ["HEAD", "refs/heads/main", "refs/heads/alias", "refs/heads/größe/main", "refs/heads/größe", "refs/stash"]
+    for checkout in (code, other):
+        repo = repos.find(str(checkout.root))
+        assert refs.commits(repo, names) == [git.commit(repo, name) for name in names]
