@@ -1,6 +1,6 @@
 """Times the slow moments on real repositories, as ratios to another installed `briefing`.
 
-    python -m benchmarks.moments OTHER_BRIEFING CHECKOUT... [--rounds N] [--ours BRIEFING]
+    python -m benchmarks.moments OTHER_BRIEFING CHECKOUT... [--rounds N] [--only TEXT] [--ours BRIEFING]
 
 Each command works in its own clone of a checkout, which is itself only read.
 """
@@ -147,12 +147,13 @@ def _wired_start(briefing, root):
     return ["/bin/sh", "-c", settings["hooks"]["SessionStart"][0]["hooks"][0]["command"]]
 
 
-def compare(ours, theirs, rounds):
-    times = {(name, clone): [] for name in MOMENTS for clone in (ours, theirs)}
+def compare(ours, theirs, rounds, only):
+    names = [name for name in MOMENTS if only in name]
+    times = {(name, clone): [] for name in names for clone in (ours, theirs)}
     for _ in range(rounds):
         for (name, clone), spent in times.items():
             spent.append(MOMENTS[name](clone))
-    for name in MOMENTS:
+    for name in names:
         yield name, *timing.summary(list(zip(times[name, ours], times[name, theirs], strict=True)))
 
 
@@ -161,6 +162,7 @@ def main():
     parser.add_argument("other", type=os.path.abspath)
     parser.add_argument("checkouts", type=Path, nargs="+")
     parser.add_argument("--rounds", type=int, default=5)
+    parser.add_argument("--only", default="", help="the moments with this in their names")
     parser.add_argument("--ours", type=os.path.abspath, help="an installed copy; by default this tree is installed")
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as name:
@@ -174,7 +176,7 @@ def main():
             ours = Clone(briefing, checkout, folder / f"ours-{number}")
             theirs = Clone(arguments.other, checkout, folder / f"theirs-{number}")
             headers = ["Moment", "Ours, ms", "Other, ms", "Ratio"]
-            timing.table(checkout.resolve().name, headers, compare(ours, theirs, arguments.rounds))
+            timing.table(checkout.resolve().name, headers, compare(ours, theirs, arguments.rounds, arguments.only))
 
 
 if __name__ == "__main__":
