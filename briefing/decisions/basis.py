@@ -13,9 +13,10 @@ if TYPE_CHECKING:
     from collections.abc import Callable
     from typing import Any
 
+    from briefing.decisions.read.vocabulary import Vocabulary
     from briefing.decisions.relate.tracked import Answers
 
-    Sniff = Callable[[bytes | int], bool]
+    Words = Callable[[], Vocabulary]  # slow to load, and seldom needed
 
 
 class Listing(Value):
@@ -50,13 +51,17 @@ def listing_of(entries: list[git.Entry], landmark_names: tuple[str, ...]) -> Lis
     )
 
 
-def renewed(repo: Repo, basis: Basis, sniff: Sniff) -> Basis | None:
+def renewed(repo: Repo, basis: Basis, words: Words) -> Basis | None:
     """The basis with today's index in it, if that gives the same catalog."""
     try:
         entries = git.entries(repo)
         then = Listing(*basis.listing)
         now = listing_of(entries, basis.landmark_names)
-        if not _has_same_places(then, now) or not _sniffs_alike(repo, basis, then, now, sniff):
+        added = [path for path in now.documents if path not in then.documents]
+        if not _has_same_places(then, now) or not _are_bystanders(added, basis, words):
+            return None
+        basis = basis.but(sniffed=basis.sniffed | dict.fromkeys(added, False))
+        if not _sniffs_alike(repo, basis, then, now, words):
             return None
     except git.GitError:
         return None
@@ -66,17 +71,29 @@ def renewed(repo: Repo, basis: Basis, sniff: Sniff) -> Basis | None:
 
 
 def _has_same_places(then: Listing, now: Listing) -> bool:
-    has_same_documents = now.documents.keys() == then.documents.keys()
-    return has_same_documents and now.elsewhere == then.elsewhere and now.landmarks == then.landmarks
+    has_every_document = now.documents.keys() >= then.documents.keys()
+    return has_every_document and now.elsewhere == then.elsewhere and now.landmarks == then.landmarks
 
 
-def _sniffs_alike(repo: Repo, basis: Basis, then: Listing, now: Listing, sniff: Sniff) -> bool:
+def _are_bystanders(added: list[str], basis: Basis, words: Words) -> bool:
+    if not added:
+        return True
+    from briefing.decisions.find import bystanders
+
+    return bystanders.are_all(added, basis.sniffed, words())
+
+
+def _sniffs_alike(repo: Repo, basis: Basis, then: Listing, now: Listing, words: Words) -> bool:
     """Git's copy of a document is only ever sniffed. Records are read from the disk, and watched there."""
-    edited = [path for path in basis.sniffed if now.documents[path] != then.documents[path]]
+    edited = [path for path in basis.sniffed if now.documents[path] != then.documents.get(path)]
+    if not edited:
+        return True
+    from briefing.decisions.read import sniff
+
     blobs = git.local_blobs(repo, [now.documents[path] for path in edited if now.documents[path]])
     for path in edited:
         blob = blobs.get(now.documents[path])
-        if blob is None or sniff(blob) != basis.sniffed[path]:
+        if blob is None or sniff.reads_like_a_record(blob, words()) != basis.sniffed[path]:
             return False
     return True
 

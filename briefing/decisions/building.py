@@ -37,7 +37,7 @@ def outlasts_index(repo: Repo, settings: config.Settings, variant: str, cached: 
 
 def _renew(repo: Repo, settings: config.Settings, variant: str, rows: Rows, basis_row: Rows) -> bool:
     """Gives the rows this worktree's index as their basis. Returns False if they do not fit it."""
-    renewed = basis.renewed(repo, Basis(*basis_row), surveys.sniffer(repo, settings))
+    renewed = basis.renewed(repo, Basis(*basis_row), surveys.words_on_demand(repo, settings))
     if renewed:
         _keep(repo, variant, rows, renewed)
     return renewed is not None

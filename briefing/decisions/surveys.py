@@ -13,7 +13,7 @@ from briefing.git.repo import Repo
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
-    from briefing.decisions.basis import Sniff
+    from briefing.decisions.basis import Words
     from briefing.decisions.clones import Clones
     from briefing.decisions.find.source import WorkTree
     from briefing.decisions.find.survey import Survey
@@ -86,15 +86,8 @@ def _owner(code: list[str], settings: config.Settings, apart: str = "") -> str:
     return repr((_stamps(code), settings.vocabulary, apart))
 
 
-def sniffer(repo: Repo, settings: config.Settings) -> Sniff:
-    words = cache(lambda: _vocabulary(repo, settings, code_files()))
-
-    def reads_like_a_record(blob: bytes | int) -> bool:
-        from briefing.decisions.read import sniff
-
-        return sniff.reads_like_a_record(blob, words())
-
-    return reads_like_a_record
+def words_on_demand(repo: Repo, settings: config.Settings) -> Words:
+    return cache(lambda: _vocabulary(repo, settings, code_files()))
 
 
 def _vocabulary(repo: Repo, settings: config.Settings, code: list[str]) -> Vocabulary:

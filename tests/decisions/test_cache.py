@@ -75,7 +75,7 @@ def test_a_worktree_that_differs_gets_its_own_catalog(project, second, tmp_path,
     assert _settled_load(second) != _settled_load(project)
 
 
-@pytest.mark.parametrize("path", ["src/queue.py", "src/new.py", "README.md"])
+@pytest.mark.parametrize("path", ["src/queue.py", "src/new.py", "README.md", "NEWS.md"])
 def test_a_commit_that_bears_on_no_record_builds_no_catalog(project, second, monkeypatch, path):
     for tree in (project, second):
         tree.write("README.md", "# Shop\n")
@@ -89,11 +89,13 @@ def test_a_commit_that_bears_on_no_record_builds_no_catalog(project, second, mon
 
 
 GUIDE = "# Guide\n\nHow to.\n"
+LOG = "# Decisions\n\n## D-1: Mail\n\nWe will send it.\n"
 GOVERNING = "---\npaths: ['lib/*.sql']\n---\n" + adr("Queue", decision="Use `outbox.py`, `src/` and `web/app/`.")
 CONTENTS = {
     **{path: ["x = 1\n", "x = 2\n"] for path in ("src/a.py", "src/b.py", "src/outbox.py", "lib/outbox.py", "top.py")},
     **{path: ["x\n"] for path in ("lib/a.sql", "web/app/a.js", "billing/package.json", "examples/pyproject.toml")},
     **{path: [GUIDE, adr("Mail")] for path in ("design/0001-mail.md", "billing/adr/0001-mail.md", "design/guide.md")},
+    **{f"design/{name}.md": [GUIDE, LOG] for name in ("a", "b", "c", "decisions", "SKILL", "README")},
     ".adr-dir": ["design\n"],
 }
 STEPS = st.one_of([st.tuples(st.just(path), st.sampled_from([None, *texts])) for path, texts in CONTENTS.items()])
@@ -102,6 +104,8 @@ STEPS = st.one_of([st.tuples(st.just(path), st.sampled_from([None, *texts])) for
 @settings(max_examples=20)
 @given(st.lists(STEPS, min_size=3, max_size=8))
 @example([("design/0001-mail.md", GUIDE), ("design/0001-mail.md", adr("Mail")), ("design/0001-mail.md", GUIDE)])
+@example([("design/a.md", GUIDE), ("design/b.md", GUIDE), ("design/decisions.md", LOG), ("design/SKILL.md", GUIDE)])
+@example([("design/a.md", GUIDE), ("design/0001-mail.md", adr("Mail")), ("design/b.md", GUIDE), ("design/c.md", GUIDE)])
 @example([("top.py", "x"), ("src/a.py", "x"), ("src/b.py", "x"), ("lib/a.sql", "x"), ("top.py", None)])
 @example([("top.py", "x"), ("src/outbox.py", "x"), ("lib/outbox.py", "x"), ("src/outbox.py", None)])
 @example([("billing/adr/0001-mail.md", adr("Mail")), ("top.py", "x"), ("billing/package.json", "x")])

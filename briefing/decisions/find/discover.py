@@ -6,6 +6,7 @@ from collections.abc import Callable
 
 from briefing.base import patterns
 from briefing.decisions.find import declared, listing, names, translations, verdict
+from briefing.decisions.find.bystanders import LARGE_FOLDER
 from briefing.decisions.find.places import USUAL_FOLDERS, USUAL_LOG, Places, Trust
 from briefing.decisions.find.source import Source
 from briefing.decisions.find.trees import Trees
@@ -15,7 +16,6 @@ from briefing.git.config import Settings
 from briefing.git.repo import ancestors
 
 Sniff = Callable[[list[str]], list[str]]
-_LARGE_FOLDER = 100  # documents
 
 
 def discover(source: Source, settings: Settings, trees: Trees, sniff: Sniff) -> Places:
@@ -89,7 +89,7 @@ class _Search:
     def _outside_large_archives(self, documents: list[str]) -> list[str]:
         """Hundreds of archived notes take long to read, and none of them could be in force."""
         sizes = Counter(map(posixpath.dirname, documents))
-        large = [folder for folder, size in sizes.items() if size > _LARGE_FOLDER]
+        large = [folder for folder, size in sizes.items() if size > LARGE_FOLDER]
         archived = {folder for folder in large if self.trees.find(folder, "frozen")}
         return [path for path in documents if posixpath.dirname(path) not in archived]
 
@@ -188,7 +188,7 @@ def _folders_by_content(documents: list[str], promising: list[str], words: Vocab
     most = max((hits[folder] for folder in full), default=0)
     for folder in sorted(with_an_adr):
         # Beside a fuller home of records, a few among many session notes are not worth reading them all for.
-        is_a_haystack = sizes[folder] > _LARGE_FOLDER and hits[folder] < most
+        is_a_haystack = sizes[folder] > LARGE_FOLDER and hits[folder] < most
         if not is_a_haystack:
             found[folder] = Trust.GUESSED
     return found

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from functools import cache
 from typing import Literal, NamedTuple
 
-from briefing.decisions.find import names
+from briefing.decisions.find import bystanders, names
 from briefing.decisions.read.vocabulary import Vocabulary, fold_name
 from briefing.git.repo import ancestors
 
@@ -39,7 +39,7 @@ class Trees:
             folder, _, name = path.rpartition("/")
             if name in manifests:
                 self._packages.add(folder)
-            elif name == "SKILL.md" and folder:
+            elif name == bystanders.SKILL and folder:
                 self._skills.add(folder)
         self.above = cache(self._above)
 
