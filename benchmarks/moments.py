@@ -12,6 +12,7 @@ import shutil
 import subprocess
 import tempfile
 import time
+from functools import partial
 from pathlib import Path
 from subprocess import PIPE
 
@@ -72,20 +73,9 @@ class Clone:
         start = timing.event(self.root, "SessionStart")
         return self.timed(self.root, start, start | {"hook_event_name": "UserPromptSubmit", "prompt": PROMPT})
 
-    def after_a_guide_changed(self):
-        self.commit("MOMENTS.md")
-        return self.start()
-
-    def after_a_new_guide(self):
-        self.commit(f"MOMENTS-{time.time_ns()}.md")
-        return self.start()
-
-    def after_a_commit(self):
-        self.commit("moments.c")
-        return self.start()
-
-    def after_a_new_file(self):
-        self.commit(f"moments-{time.time_ns()}.c")
+    def after_a_commit(self, path):
+        """A path with {} in it is a new one each time."""
+        self.commit(path.format(time.time_ns()))
         return self.start()
 
     def in_a_new_worktree(self):
@@ -129,10 +119,10 @@ MOMENTS = {
     "The first start": Clone.first_start,
     "The first prompt, after a pause": Clone.first_prompt,
     "A warm start": Clone.start,
-    "A start after a commit that edits code": Clone.after_a_commit,
-    "A start after a commit of new code": Clone.after_a_new_file,
-    "A start after a commit that edits a guide": Clone.after_a_guide_changed,
-    "A start after a commit of a new guide": Clone.after_a_new_guide,
+    "A start after a commit that edits code": partial(Clone.after_a_commit, path="moments.c"),
+    "A start after a commit of new code": partial(Clone.after_a_commit, path="moments-{}.c"),
+    "A start after a commit that edits a guide": partial(Clone.after_a_commit, path="MOMENTS.md"),
+    "A start after a commit of a new guide": partial(Clone.after_a_commit, path="MOMENTS-{}.md"),
     "A start in a new worktree": Clone.in_a_new_worktree,
     "A start after a record changed": Clone.after_a_record_changed,
     "The MCP server's start": mcp_start,

@@ -8,7 +8,7 @@ from briefing.base import memo
 from briefing.base.text import count
 from briefing.decisions import basis, surveys, twin
 from briefing.decisions.basis import Basis
-from briefing.decisions.model import Finding
+from briefing.decisions.model import Catalog, Finding
 from briefing.git import config, user_config
 from briefing.git.repo import Repo
 
@@ -60,24 +60,31 @@ def built(repo: Repo, settings: config.Settings, variant: str, watch: memo.Watch
     tree = catalog.tree_of(own)
     found = catalog.of_survey(own, tree, surveys.of_clones(repo, own, watch))
 
-    version = found.version if found.decisions else ""
-    rule_rows = [rule.row() for rule in found.rules]
-    decisions, findings, *rest, _ = found.row()
-    findings = [*findings, *_unfetched(source, findings), *surveys.git_failure(source)]
-    decision_rows = [decision.row() for decision in decisions]
-    finding_rows = [finding.row() for finding in findings]
-    made = (os.urandom(8), version, decision_rows, finding_rows, *rest, rule_rows)
-    if source.git_failure or not repo.git_dir:
+    made = _as_rows(found, source)
+    has_an_index = repo.git_dir and not source.git_failure
+    if not has_an_index:
         return made
 
     names = catalog.landmark_names(reader.words)
     records = frozenset(node.path for node in own.nodes)
     its_basis = Basis(basis.listing_of(source.entries, names).row(), names, reader.sniffed, records, tree.answers)
     _keep(repo, variant, made, its_basis)
-    is_read_in_full = all(finding.code != "unreadable" for finding in findings)
+    is_read_in_full = all(finding.code != "unreadable" for finding in found.findings)
     if is_read_in_full and its_basis.is_all_on_disk and not user_config.sources(repo):
         twin.offer(repo, variant, watch, code, (made, its_basis.row()))
     return made
+
+
+def _as_rows(found: Catalog, source: WorkTree) -> Rows:
+    """With the findings on what git could not give."""
+    build = os.urandom(8)
+    version = found.version if found.decisions else ""
+    decisions, findings, *rest, rules = found.row()
+    findings = [*findings, *_unfetched(source, findings), *surveys.git_failure(source)]
+    decision_rows = [decision.row() for decision in decisions]
+    finding_rows = [finding.row() for finding in findings]
+    rule_rows = [rule.row() for rule in rules]
+    return build, version, decision_rows, finding_rows, *rest, rule_rows
 
 
 def _unfetched(source: WorkTree, findings: list[Finding]) -> list[Finding]:

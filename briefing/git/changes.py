@@ -115,7 +115,7 @@ def _from_disk(repo: Repo, pairs: list[_Pair]) -> list[_Pair]:
     """Git has not stored what is on disk. A file that a sparse checkout leaves out keeps its blob."""
     present = {pair.path for pair in pairs if pair.new_blob and os.path.exists(repo.path(pair.path))}
     # Under a filter, such as LFS or git-crypt, the text on disk is not the text that git would store.
-    filtered = files.standing(repo, list(present)).filtered
+    filtered = files.filtered(repo, list(present))
     return [pair._replace(is_on_disk=pair.path in present) for pair in pairs if pair.path not in filtered]
 
 

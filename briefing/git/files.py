@@ -36,20 +36,31 @@ def standing(repo: Repo, paths: Sequence[str]) -> Standing:
     names = [f"./{path}" for path in paths if path not in beyond_links]
     questions = [
         git.index_question(listed),
-        git.Question(("check-attr", "-z", "--stdin", "filter"), git.ended(paths, "\0")),
+        _filter_question(paths),
         git.Question(("check-ignore", "--no-index", "-z", "--stdin"), git.ended(names, "\0"), ok=(0, 1)),
     ]
     index, attributes, matches = git.ask(repo, questions, _TIMEOUT)
     tracked = {entry.path: entry.is_compared_with_disk for entry in git.entries_in(index)}
     ignored = {name.removeprefix("./") for name in git.fields_in(matches)}
-    return Standing(tracked, _with_a_filter(git.fields_in(attributes)), (ignored - tracked.keys()) | beyond_links)
+    return Standing(tracked, _with_a_filter(attributes), (ignored - tracked.keys()) | beyond_links)
 
 
 def _is_beyond_a_link(repo: Repo, path: str) -> bool:
     return any(os.path.islink(repo.path(folder)) for folder in ancestors(path)[1:-1])
 
 
-def _with_a_filter(fields: list[str]) -> set[str]:
+def filtered(repo: Repo, paths: Sequence[str]) -> set[str]:
+    """That part of `standing` alone."""
+    [attributes] = git.ask(repo, [_filter_question(paths)], _TIMEOUT)
+    return _with_a_filter(attributes)
+
+
+def _filter_question(paths: Sequence[str]) -> git.Question:
+    return git.Question(("check-attr", "-z", "--stdin", "filter"), git.ended(paths, "\0"))
+
+
+def _with_a_filter(attributes: bytes) -> set[str]:
+    fields = git.fields_in(attributes)
     values = zip(fields[::3], fields[2::3], strict=True)
     return {path for path, value in values if value not in ("unspecified", "unset")}
 

@@ -1,4 +1,4 @@
-"""Connections that stay open between hooks. Opening, preparing and closing one is half of a served hook's work."""
+"""Connections that stay open between hooks. A new one reads the schema and prepares each statement again."""
 
 from __future__ import annotations
 

@@ -96,19 +96,20 @@ class Reader:
         if unchanged := self._recall_unchanged(path, identity, is_log):
             return unchanged
         data = source.read(path)
-        parsed = self._parse_once(path, data, is_log)
+        digest = disk.digest(data)
+        parsed = self._parse_once(path, data, is_log, digest)
         if identity:
-            self.used[path, identity] = disk.digest(data)
+            self.used[path, identity] = digest
         self.remember()
         return parsed
 
     def read(self, path: str, data: bytes, is_log: bool) -> Reading:
         """For a text that need not be on disk. Raises ValueError if it cannot be read."""
-        rows, faults, left_out = self._parse_once(path, data, is_log)
+        rows, faults, left_out = self._parse_once(path, data, is_log, disk.digest(data))
         return Reading([Record(*row) for row in rows], faults, left_out)
 
-    def _parse_once(self, path: str, data: bytes, is_log: bool) -> Parsed:
-        key = path, is_log, disk.digest(data)
+    def _parse_once(self, path: str, data: bytes, is_log: bool, digest: str) -> Parsed:
+        key = path, is_log, digest
         parsed: Parsed = self._recall(key) or self._parse_bytes(path, data, is_log)
         self.used[key] = parsed
         return parsed
